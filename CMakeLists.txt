@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(forkjoin
+  VERSION 0.1.0
+  DESCRIPTION "Java's ForkJoinPool in C++20, in its JDK 7 and JDK 8 designs"
+  LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/top_level.cmake)
+endif()
+include(cmake/warnings.cmake)
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+
+# The libraries. A parent project gets these and nothing else.
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+# Tools and tests are most of the code, and optimising them under a sanitizer costs more time than
+# it saves.
+if(FORKJOIN_SANITIZER)
+  add_compile_options(-O0)
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+  include(GoogleTest)
+endif()
+
+# Tools, then tests.

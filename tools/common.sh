@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Installing and building, for ./run and .ci/run. Nothing here writes to standard output.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(nproc)}
+
+say() { echo "run: $*" >&2; }
+
+# Whether a Debian package, or the program that it supplies, is on this machine.
+have() {
+  local program=$1
+  case $1 in
+    ninja-build) program=ninja ;;
+    dpkg-dev) program=dpkg-shlibdeps ;;
+    default-jdk-headless) program=javac ;;
+    llvm) program=llvm-symbolizer ;;
+  esac
+  command -v "$program" >/dev/null && return
+  if command -v dpkg-query >/dev/null; then
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+  else
+    # Other systems name their libraries differently. CMake reports any that it cannot find.
+    [[ $1 == lib* || $1 == *-dev ]]
+  fi
+}
+
+# need PACKAGE...: installs the Debian packages that are missing.
+need() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    have "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  ((EUID == 0)) || as_root=(sudo)
+  if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
+    say "please install what these Debian packages supply: ${missing[*]}"
+    exit 2
+  fi
+  say "installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update >&2 || say "trying the package lists that are already here"
+  if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >&2; then
+    say "could not install ${missing[*]}"
+    exit 2
+  fi
+}
+
+need_build_tools() { need cmake ninja-build g++ libcli11-dev nlohmann-json3-dev libfmt-dev; }
+
+need_test_tools() {
+  need_build_tools
+  need python3 libgtest-dev libgmock-dev
+}
+
+need_clang() { need clang lld llvm libclang-rt-dev; }
+
+# build PRESET [TARGET...]: brings build/PRESET up to date, silently if it already is.
+build() (
+  local preset=$1 directory=build/$1
+  shift
+  cd "$root" || exit
+  mkdir -p "$directory"
+  # Two commands started together must not build in one directory at once.
+  exec >&2 9>"$directory/run.lock"
+  flock 9
+  if [[ ! $directory/build.ninja -nt CMakePresets.json ]]; then
+    cmake --preset "$preset" --log-level=WARNING || exit
+  fi
+  if [[ $(ninja -C "$directory" -n "$@" 2>&1) != *"no work to do"* ]]; then
+    cmake --build --preset "$preset" -- "$@"
+  fi
+)

@@ -1,0 +1,111 @@
+"""Check formatting and run the static analysers, on the named files or on the whole project."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "lint"
+LANGUAGES = {".cpp": "c++", ".hpp": "c++", ".py": "python", ".sh": "shell"}
+
+
+class Check(NamedTuple):
+    title: str
+    command: list[str | Path]
+
+
+def project_files(paths: list[Path]) -> list[Path]:
+    """The files at or under `paths` that git does not ignore, committed or not."""
+    listing = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *paths],
+        cwd=ROOT, text=True)
+    files = {ROOT / name for name in listing.split("\0")}
+    return sorted(file for file in files if file.is_file())
+
+
+def language(file: Path) -> str | None:
+    if file.suffix:
+        return LANGUAGES.get(file.suffix)
+    first_line = file.read_bytes().partition(b"\n")[0]
+    if not first_line.startswith(b"#!"):
+        return None
+    return "python" if b"python" in first_line else "shell"
+
+
+def write_compile_commands() -> Path:
+    """Keep one command for each source: clang-tidy would repeat itself for every variant."""
+    subprocess.run(["cmake", "--preset", "lint", "--log-level=WARNING"],
+                   cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+    commands = json.loads((BUILD / "compile_commands.json").read_text())
+    first_of_each = {command["file"]: command for command in reversed(commands)}
+    directory = BUILD / "unique"
+    directory.mkdir(exist_ok=True)
+    (directory / "compile_commands.json").write_text(json.dumps(list(first_of_each.values())))
+    return directory
+
+
+def script_checks(files: list[Path]) -> Iterator[Check]:
+    shell = [file for file in files if language(file) == "shell"]
+    if shell:
+        yield Check("shellcheck", ["shellcheck", "--external-sources", *shell])
+    python = [file for file in files if language(file) == "python"]
+    if python:
+        yield Check("flake8", ["flake8", *python])
+    # Scripts in different directories may share a name, which one run of mypy refuses.
+    for directory in sorted({file.parent for file in python}):
+        name = directory.relative_to(ROOT)
+        yield Check(f"mypy {name}", [
+            "mypy", "--strict", "--scripts-are-modules", "--cache-dir", BUILD / "mypy" / name,
+            *(file for file in python if file.parent == directory)])
+
+
+def cpp_checks(files: list[Path], named: list[Path]) -> Iterator[Check]:
+    cpp = [file for file in files if language(file) == "c++"]
+    if not cpp:
+        return
+    yield Check("clang-format", ["clang-format", "--dry-run", "--Werror", *cpp])
+    database = write_compile_commands()
+    for file in cpp:
+        # A header is analysed with each source that includes it, and alone only on request.
+        if file.suffix == ".cpp" or file in named:
+            yield Check(f"clang-tidy {file.relative_to(ROOT)}",
+                        ["clang-tidy", "--quiet", "-p", database, file])
+
+
+def execute(check: Check) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(check.command, cwd=ROOT, text=True, check=False,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./run lint", description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="files or directories")
+    named = [path.resolve() for path in parser.parse_args().files]
+    for path in named:
+        if not path.exists() or not path.is_relative_to(ROOT):
+            parser.error(f"{path} is not a file or directory of this project")
+
+    files = project_files(named)
+    checks = [*script_checks(files), *cpp_checks(files, named)]
+    if not checks:
+        parser.error("none of these files is C++, Python or shell")
+
+    failed = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for number, (check, result) in enumerate(zip(checks, pool.map(execute, checks)), 1):
+            print(f"[{number}/{len(checks)}] {check.title}", file=sys.stderr)
+            if result.returncode != 0:
+                failed += 1
+                print(result.stdout, flush=True)
+    print(f"lint: {len(checks) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
