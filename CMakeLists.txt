@@ -31,3 +31,6 @@ if(BUILD_TESTING)
 endif()
 
 # Tools, then tests.
+if(BUILD_TESTING)
+  add_subdirectory(tools)
+endif()

@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
+from presets import ROOT
+
 BUILD = ROOT / "build" / "lint"
 LANGUAGES = {".cpp": "c++", ".hpp": "c++", ".py": "python", ".sh": "shell"}
 
@@ -40,7 +41,7 @@ def language(file: Path) -> str | None:
 
 def write_compile_commands() -> Path:
     """Keep one command for each source: clang-tidy would repeat itself for every variant."""
-    subprocess.run(["cmake", "--preset", "lint", "--log-level=WARNING"],
+    subprocess.run(["cmake", "--preset", "lint", "--no-warn-unused-cli"],
                    cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
     first_of_each = {command["file"]: command for command in reversed(commands)}

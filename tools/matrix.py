@@ -1,0 +1,137 @@
+"""Build and test each compiler and sanitizer configuration, and report them in one table."""
+
+import argparse
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+from matrix_report import Cell, Tally, junit, markdown, table
+from presets import ROOT, build, succeeds
+
+COMPILERS = {"gcc": "g++", "clang": "clang++", "clang19": "clang++-19"}
+MODES = ["debug", "release", "tsan", "asan"]
+CELLS = [f"{compiler}-{mode}" for compiler in COMPILERS for mode in MODES]
+VARIANTS = ["jdk7", "jdk8"]
+
+
+def compiler_of(cell: str) -> str:
+    return COMPILERS[cell.partition("-")[0]]
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
+
+
+def ctest(cell: str, selection: list[str]) -> Tally:
+    report = ROOT / "build" / cell / "ctest.xml"
+    report.unlink(missing_ok=True)
+    clean_exit = succeeds("ctest", "--preset", cell, "--progress", "--no-tests=ignore",
+                          "--output-junit", report, *selection)
+    cases = ElementTree.parse(report).findall("testcase") if report.exists() else []
+    return Tally.of_ctest(cases, clean_exit)
+
+
+def selection_for(column: str, options: argparse.Namespace) -> list[str]:
+    excluded = ["canary", "slow"] if options.quick else ["canary"]
+    selection = ["--tests-regex", options.filter, "--repeat", f"until-fail:{options.repeat}"]
+    if column in VARIANTS:
+        selection += ["--label-regex", column]
+    else:
+        excluded += VARIANTS
+    return [*selection, "--label-exclude", "|".join(excluded)]
+
+
+def test_cell(cell: Cell, options: argparse.Namespace) -> None:
+    if not build(cell.name):
+        cell.problem = "the build failed"
+        return
+    if cell.name.endswith("san"):
+        canaries = cell.tallies["canaries"] = ctest(cell.name, ["--label-regex", "canary"])
+        if canaries.failures or not canaries.passed:
+            cell.problem = "the sanitizer is not live"
+            return
+    columns = [options.variant] if options.variant else [*VARIANTS, "other"]
+    for column in columns:
+        cell.tallies[column] = ctest(cell.name, selection_for(column, options))
+    if not any(cell.tallies[column].cases for column in columns):
+        cell.problem = "no test was selected"
+
+
+def run_cell(name: str, options: argparse.Namespace) -> Cell:
+    cell = Cell(name, output_of(compiler_of(name), "-dumpversion").strip())
+    start = time.monotonic()
+    test_cell(cell, options)
+    cell.seconds = time.monotonic() - start
+    return cell
+
+
+def provenance() -> str:
+    commit = output_of("git", "describe", "--always", "--dirty") if shutil.which("git") else ""
+    command = shlex.join(["./run", "matrix", *sys.argv[1:]])
+    return (f"`{command}` at commit {commit.strip() or 'unknown'}, "
+            f"on {platform.system()} {platform.machine()}.")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./run matrix", description=__doc__)
+    parser.add_argument("cells", nargs="*", metavar="CELL", type=str.lower,
+                        help="a cell (clang-tsan), compiler (gcc) or mode (asan); default: all")
+    parser.add_argument("--list", action="store_true", help="print the cells and stop")
+    parser.add_argument("--filter", default=".", metavar="REGEX", help="only tests of these names")
+    parser.add_argument("--variant", choices=VARIANTS, help="only this variant's tests")
+    parser.add_argument("--quick", action="store_true", help="leave out the tests labelled slow")
+    parser.add_argument("--repeat", type=positive, default=1, metavar="N",
+                        help="run each test N times, or until it fails")
+    parser.add_argument("--output", type=Path, default=ROOT / "build" / "matrix", metavar="DIR",
+                        help="where junit.xml and summary.md go (default: build/matrix)")
+    options = parser.parse_args()
+
+    installed = [cell for cell in CELLS if shutil.which(compiler_of(cell))]
+    chosen = [] if options.cells else installed
+    for word in options.cells:
+        matching = [cell for cell in CELLS if word in (cell, *cell.split("-"))]
+        if not matching:
+            parser.error(f"no cell is called '{word}'; choose from {', '.join(CELLS)}")
+        if not set(matching) & set(installed):
+            parser.error(f"{word} needs {compiler_of(matching[0])}, which is not installed")
+        chosen += matching
+    options.cells = [cell for cell in installed if cell in chosen]
+    try:
+        options.output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"cannot write to {options.output}: {error.strerror}")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    if options.list:
+        print("\n".join(options.cells))
+        return 0
+
+    cells = []
+    for number, name in enumerate(options.cells, 1):
+        print(f"== [{number}/{len(options.cells)}] {name}", file=sys.stderr, flush=True)
+        cells.append(run_cell(name, options))
+        # Written after every cell, so that an interrupted run keeps what it found.
+        junit(cells).write(options.output / "junit.xml", encoding="utf-8", xml_declaration=True)
+        (options.output / "summary.md").write_text(markdown(cells, provenance()))
+
+    print(table(cells))
+    print(f"Wrote junit.xml and summary.md in {options.output}", file=sys.stderr)
+    return 0 if all(cell.green for cell in cells) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""The matrix's results, as a table, a Markdown summary and JUnit XML."""
+
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element, ElementTree, SubElement
+
+COLUMNS = ["canaries", "jdk7", "jdk8", "other"]
+
+
+def failed_case(name: str) -> Element:
+    case = Element("testcase", name=name, status="fail")
+    SubElement(case, "failure", message=name)
+    return case
+
+
+@dataclass
+class Tally:
+    """The JUnit test cases of one column of one cell."""
+
+    cases: list[Element]
+
+    @classmethod
+    def of_ctest(cls, cases: list[Element], clean_exit: bool) -> "Tally":
+        tally = cls(cases)
+        # CTest writes a test that it could not start as skipped: only its exit status objects.
+        if not clean_exit and not tally.failures:
+            cases.append(failed_case("ctest could not run every test"))
+        return tally
+
+    @property
+    def failures(self) -> list[str]:
+        return [case.attrib["name"] for case in self.cases if case.get("status") == "fail"]
+
+    @property
+    def passed(self) -> int:
+        return sum(case.get("status") == "run" for case in self.cases)
+
+    @property
+    def skipped(self) -> int:
+        return len(self.cases) - self.passed - len(self.failures)
+
+    def __str__(self) -> str:
+        counts = {"passed": self.passed, "FAILED": len(self.failures), "skipped": self.skipped}
+        return ", ".join(f"{count} {word}" for word, count in counts.items() if count) or "-"
+
+
+@dataclass
+class Cell:
+    name: str
+    compiler_version: str
+    tallies: dict[str, Tally] = field(default_factory=dict)
+    problem: str = ""
+    seconds: float = 0
+
+    @property
+    def failures(self) -> list[str]:
+        tests = [name for tally in self.tallies.values() for name in tally.failures]
+        return [self.problem, *tests] if self.problem else tests
+
+    @property
+    def green(self) -> bool:
+        return not self.failures
+
+
+def table(cells: list[Cell]) -> str:
+    """Markdown that also reads well in a terminal."""
+    rows = [["configuration", "version", *COLUMNS, "time", "result"]]
+    for cell in cells:
+        rows.append([cell.name, cell.compiler_version,
+                     *(str(cell.tallies.get(column, "-")) for column in COLUMNS),
+                     f"{cell.seconds:.0f} s", "ok" if cell.green else "FAILED"])
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows.insert(1, ["-" * width for width in widths])
+    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    failures = [f"- {cell.name}: `{failure}`" for cell in cells for failure in cell.failures]
+    return "\n".join([*lines, "", "Failures:", *failures] if failures else lines)
+
+
+def markdown(cells: list[Cell], provenance: str) -> str:
+    green = sum(cell.green for cell in cells)
+    return (f"### forkjoin matrix: {green} of {len(cells)} configurations pass\n\n"
+            f"{provenance}\n\n{table(cells)}\n")
+
+
+def junit(cells: list[Cell]) -> ElementTree:
+    suites = Element("testsuites", name="forkjoin matrix")
+    for cell in cells:
+        setup = {"setup": Tally([failed_case(cell.problem)])} if cell.problem else {}
+        for column, tally in (cell.tallies | setup).items():
+            name = f"{cell.name}.{column}"
+            suite = SubElement(suites, "testsuite", name=name, tests=str(len(tally.cases)),
+                               failures=str(len(tally.failures)), skipped=str(tally.skipped))
+            for case in tally.cases:
+                case.set("classname", name)
+                suite.append(case)
+    return ElementTree(suites)

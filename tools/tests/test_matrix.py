@@ -1,0 +1,78 @@
+"""Runs the matrix, with the real presets, on a tiny project whose outcomes are known."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+PROJECT = """
+cmake_minimum_required(VERSION 3.25)
+project(sample NONE)
+enable_testing()
+function(sample name labels)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}")
+endfunction()
+sample(seven jdk7 true)
+sample(eight jdk8 true)
+"""
+
+
+@unittest.skipUnless(shutil.which("g++") and shutil.which("ninja"), "the cells need g++ and Ninja")
+class MatrixTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.root = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.root)
+        shutil.copytree(ROOT / "tools", self.root / "tools")
+        shutil.copy(ROOT / "CMakePresets.json", self.root)
+
+    def matrix(self, cmake: str, *arguments: str, status: int) -> str:
+        (self.root / "CMakeLists.txt").write_text(PROJECT + cmake)
+        result = subprocess.run([sys.executable, self.root / "tools" / "matrix.py", *arguments],
+                                capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result.stderr if status == 2 else result.stdout
+
+    def test_a_failure_shows_under_its_variant_in_every_report(self) -> None:
+        table = self.matrix("sample(broken jdk8 false)", "gcc-debug", status=1)
+        self.assertRegex(table, r"gcc-debug .*\| 1 passed \| 1 passed, 1 FAILED \|")
+        reports = self.root / "build" / "matrix"
+        self.assertIn("gcc-debug: `broken`", (reports / "summary.md").read_text())
+        failed = ElementTree.parse(reports / "junit.xml").findall(".//testcase[failure]")
+        self.assertEqual([case.get("classname") for case in failed], ["gcc-debug.jdk8"])
+
+    def test_a_test_that_cannot_start_fails_the_cell(self) -> None:
+        self.matrix("sample(absent jdk7 ./no-such-program)", "gcc-debug", status=1)
+
+    def test_a_failed_build_fails_the_cell(self) -> None:
+        table = self.matrix("add_custom_target(bad ALL false)", "gcc-debug", status=1)
+        self.assertIn("the build failed", table)
+
+    def test_a_sanitizer_cell_needs_a_canary_that_passes(self) -> None:
+        self.assertIn("not live", self.matrix("", "gcc-tsan", status=1))
+        self.assertIn("not live", self.matrix("sample(c canary false)", "gcc-tsan", status=1))
+        self.matrix("sample(c canary true)", "gcc-tsan", status=0)
+
+    def test_slow_tests_run_unless_quick(self) -> None:
+        tests = 'sample(long "jdk7;slow" false)'
+        self.assertIn("`long`", self.matrix(tests, "gcc-debug", status=1))
+        self.matrix(tests, "gcc-debug", "--quick", status=0)
+
+    def test_a_filter_selects_tests_and_must_match_one(self) -> None:
+        self.matrix("sample(broken jdk8 false)", "gcc-debug", "--filter", "seven", status=0)
+        self.assertIn("no test", self.matrix("", "gcc-debug", "--filter", "nine", status=1))
+
+    def test_repeat_finds_a_test_that_passes_only_once(self) -> None:
+        self.matrix("sample(once jdk7 mkdir made)", "gcc-debug", "--repeat", "2", status=1)
+
+    def test_bad_arguments_are_named(self) -> None:
+        self.assertIn("no cell is called 'msan'", self.matrix("", "msan", status=2))
+        self.assertIn("at least 1", self.matrix("", "--repeat", "0", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
