@@ -31,6 +31,10 @@ if(BUILD_TESTING)
 endif()
 
 # Tools, then tests.
+if(FORKJOIN_BUILD_LAB OR BUILD_TESTING)
+  add_subdirectory(lab/scenario)
+  add_subdirectory(conformance/lockstep)
+endif()
 if(BUILD_TESTING)
   add_subdirectory(tools)
 endif()

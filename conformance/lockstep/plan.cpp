@@ -1,0 +1,52 @@
+// Turns requests for runs into the recorder's input.
+//
+// A request is a line "VARIANT SEED STEP_LIMIT [FILE]" on standard input. Without a file the seed
+// also chooses the scenario. A file that the variant cannot run is left out of the plan.
+#include <forkjoin/scenario/file.hpp>
+#include <forkjoin/scenario/generator.hpp>
+
+#include <iostream>
+
+#include "trace_format.hpp"
+
+namespace {
+
+namespace scenario = forkjoin::scenario;
+
+scenario::Scenario loadForLockstep(const std::string& path) {
+  scenario::Scenario loaded = scenario::load(path);
+  if (loaded.uses(scenario::Op::poolInvokeAny)) {
+    throw scenario::FormatError(
+        path +
+        ": pool.invokeAny cannot be recorded, because in Java it waits inside classes that "
+        "are not part of fork/join");
+  }
+  return loaded;
+}
+
+void plan(std::istream& requests, std::ostream& out) {
+  std::string variantName;
+  std::uint64_t seed = 0;
+  int stepLimit = 0;
+  std::string path;
+  while (requests >> variantName >> seed >> stepLimit && std::getline(requests, path)) {
+    const auto variant = variantName == "jdk7" ? scenario::Variant::jdk7 : scenario::Variant::jdk8;
+    const scenario::Scenario chosen =
+        path.empty() ? scenario::generate(seed, {.variant = variant, .wellBehaved = seed % 4 == 0})
+                     : loadForLockstep(path.substr(1));
+    if (!chosen.runsOn(variant)) continue;
+    out << lockstep::kTraceMagic << ' ' << variantName << ' ' << seed << ' ' << stepLimit << '\n'
+        << scenario::write(chosen) << '\n';
+  }
+}
+
+}  // namespace
+
+int main() {
+  try {
+    plan(std::cin, std::cout);
+  } catch (const scenario::FormatError& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
+}

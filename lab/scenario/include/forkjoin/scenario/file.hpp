@@ -1,0 +1,30 @@
+// Reading and writing scenario files.
+#pragma once
+
+#include <forkjoin/scenario/model.hpp>
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace forkjoin::scenario {
+
+inline constexpr int kFormatVersion = 1;
+inline constexpr std::size_t kMaxFileBytes = 1 << 20;
+inline constexpr int kMaxNesting = 32;
+
+// The message gives the file, the place in it and the cause.
+class FormatError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// `origin` names the text in error messages.
+Scenario parse(std::string_view text, const std::string& origin = "scenario");
+Scenario load(const std::string& path);
+
+// One line of JSON with every name in its declared spelling and every default written out.
+std::string write(const Scenario& scenario);
+
+}  // namespace forkjoin::scenario

@@ -1,0 +1,164 @@
+#include <forkjoin/scenario/file.hpp>
+
+#include <bit>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "node.hpp"
+#include "spelling.hpp"
+#include "step_reader.hpp"
+
+namespace forkjoin::scenario {
+namespace {
+
+using Context = StepReader::Context;
+using Members = std::vector<std::pair<std::string, Node>>;
+
+constexpr int kMaxParallelism = 64;
+// JDK 7 tests for a nearly empty deque before a full one, so a ring of 2 would never grow.
+constexpr int kLeastCapacity = 4;
+constexpr int kDefaultInitialCapacity = 1 << 13;
+// JDK 7's submission queue starts with this many slots, whatever the scenario says.
+constexpr int kLeastMaximumCapacity = 8;
+constexpr int kLargestMaximumCapacity = 1 << 24;
+
+Members declarations(const Node& file, std::string_view key) {
+  const std::optional<Node> section = file.find(key);
+  if (!section) return {};
+  Members members = section->members();
+  if (members.size() > kMaxNames)
+    section->fail("more than " + std::to_string(kMaxNames) + " names");
+  for (const auto& [name, node] : members) checkName(name, node);
+  return members;
+}
+
+int capacity(const std::optional<Node>& node, int least, int most) {
+  if (!node || node->number() == 0) return 0;
+  const int value = node->numberBetween(least, most);
+  if (!std::has_single_bit(static_cast<unsigned>(value))) node->fail("expected a power of two");
+  return value;
+}
+
+void readSettings(const Node& file, Scenario& scenario) {
+  if (const auto about = file.find("about")) scenario.about = about->text();
+  if (const auto clock = file.find("clock")) {
+    scenario.eagerClock = clock->choice({"patient", "eager"}) == 1;
+  }
+  if (const auto common = file.find("commonParallelism")) {
+    scenario.commonParallelism = common->numberBetween(0, kMaxParallelism);
+  }
+  const int initial =
+      capacity(file.find("initialCapacity"), kLeastCapacity, kDefaultInitialCapacity);
+  const int least =
+      initial == 0 ? kDefaultInitialCapacity : std::max(initial, kLeastMaximumCapacity);
+  scenario.initialCapacity = initial;
+  scenario.maximumCapacity = capacity(file.find("maximumCapacity"), least, kLargestMaximumCapacity);
+}
+
+// A task is a list of steps, or an object when it needs more than a body.
+TaskDefinition declareTask(const Node& node) {
+  TaskDefinition task;
+  if (node.isList()) return task;
+  node.allowOnly({"parameters", "body", "completer", "onCompletion", "propagatesExceptions"});
+  if (const auto parameters = node.find("parameters")) {
+    for (const Node& parameter : parameters->elements())
+      task.parameters.push_back(parameter.text());
+  }
+  if (const auto completer = node.find("completer")) task.completer = completer->flag();
+  for (const char* key : {"onCompletion", "propagatesExceptions"}) {
+    if (!task.completer && node.find(key)) node.require(key).fail("only a completer has this key");
+  }
+  if (const auto flag = node.find("propagatesExceptions")) task.propagatesExceptions = flag->flag();
+  return task;
+}
+
+void readBodies(const Node& node, const Scenario& scenario, TaskDefinition& task) {
+  StepReader reader(scenario, task.completer ? Context::completer : Context::task);
+  if (node.isList()) {
+    task.body = reader.steps(node);
+    return;
+  }
+  if (const auto parameters = node.find("parameters")) {
+    std::map<std::string, int> uses;
+    for (const Node& parameter : parameters->elements()) {
+      const std::string name = reader.bind(parameter.text(), Type::number, parameter);
+      if (++uses[name] > 1) parameter.fail("the parameter " + quote(name) + " appears twice");
+    }
+  }
+  task.body = reader.steps(node.require("body"));
+  if (const auto steps = node.find("onCompletion")) task.onCompletion = reader.steps(*steps);
+}
+
+std::optional<Steps> readHook(const std::optional<Node>& node, const Scenario& scenario) {
+  if (!node) return std::nullopt;
+  StepReader reader(scenario, Context::hook);
+  reader.bind("worker", Type::number, *node);
+  return reader.steps(*node);
+}
+
+PoolDefinition readPool(const Node& node, const Scenario& scenario) {
+  node.allowOnly({"parallelism", "asyncMode", "factory", "onStart", "onTermination"});
+  PoolDefinition pool;
+  if (const auto parallelism = node.find("parallelism")) {
+    pool.parallelism = parallelism->numberBetween(1, kMaxParallelism);
+  }
+  if (const auto asyncMode = node.find("asyncMode")) pool.asyncMode = asyncMode->flag();
+  if (const auto factory = node.find("factory")) {
+    pool.factory.clear();
+    for (const Node& outcome : factory->elements()) {
+      const std::size_t index =
+          outcome.choice({std::begin(kFactoryOutcomes), std::end(kFactoryOutcomes)});
+      pool.factory.push_back(static_cast<FactoryOutcome>(index));
+    }
+    if (pool.factory.empty()) factory->fail("expected at least one outcome");
+  }
+  pool.onStart = readHook(node.find("onStart"), scenario);
+  pool.onTermination = readHook(node.find("onTermination"), scenario);
+  return pool;
+}
+
+}  // namespace
+
+Scenario parse(std::string_view text, const std::string& origin) {
+  const Node file = Node::parse(text, origin);
+  const Node version = file.require("version");
+  if (version.number() != kFormatVersion) {
+    version.fail("this program reads version " + std::to_string(kFormatVersion) + " only");
+  }
+  file.allowOnly({"version", "about", "pool", "commonParallelism", "initialCapacity",
+                  "maximumCapacity", "clock", "latches", "tasks", "threads", "main"});
+  Scenario scenario;
+  readSettings(file, scenario);
+
+  // All names come before any body, since a body may use one that the file declares after it.
+  constexpr int kMaxLatchCount = 1'000'000;
+  const Members tasks = declarations(file, "tasks");
+  const Members threads = declarations(file, "threads");
+  for (const auto& [name, node] : declarations(file, "latches")) {
+    scenario.latches[name] = node.numberBetween(0, kMaxLatchCount);
+  }
+  for (const auto& [name, node] : tasks) scenario.tasks[name] = declareTask(node);
+  for (const auto& [name, node] : threads) scenario.threads[name] = {};
+
+  for (const auto& [name, node] : tasks) readBodies(node, scenario, scenario.tasks[name]);
+  StepReader threadReader(scenario, Context::thread);
+  for (const auto& [name, node] : threads) scenario.threads[name] = threadReader.steps(node);
+  scenario.main = threadReader.steps(file.require("main"));
+  if (const auto pool = file.find("pool")) scenario.pool = readPool(*pool, scenario);
+  return scenario;
+}
+
+Scenario load(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  // One byte past the limit is enough for parse() to refuse a file of any size.
+  std::string text(kMaxFileBytes + 1, '\0');
+  if (stream) stream.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!stream.is_open() || stream.bad()) {
+    throw FormatError(path + ": " + std::generic_category().message(errno));
+  }
+  text.resize(static_cast<std::size_t>(stream.gcount()));
+  return parse(text, path);
+}
+
+}  // namespace forkjoin::scenario

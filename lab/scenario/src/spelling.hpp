@@ -1,0 +1,16 @@
+// Words that the reader and the writer share.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace forkjoin::scenario {
+
+// In the order of FactoryOutcome.
+inline constexpr std::string_view kFactoryOutcomes[] = {"ok", "null", "throws", "startFails"};
+
+inline constexpr std::pair<std::string_view, std::int64_t> kNanosPerUnit[] = {
+    {"s", 1'000'000'000}, {"ms", 1'000'000}, {"us", 1'000}, {"ns", 1}};
+
+}  // namespace forkjoin::scenario

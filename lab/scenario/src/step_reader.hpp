@@ -1,0 +1,46 @@
+// Reads lists of steps, checking every name and type against a scenario's declarations.
+#pragma once
+
+#include <forkjoin/scenario/model.hpp>
+
+#include "node.hpp"
+
+namespace forkjoin::scenario {
+
+inline constexpr std::size_t kMaxNames = 1000;
+
+// Fails at `place` unless `name` can name a task, thread, latch or variable.
+void checkName(const std::string& name, const Node& place);
+
+class StepReader {
+ public:
+  enum class Context : std::uint8_t { thread, hook, task, completer };
+
+  // `declared` has all its names and parameters, though perhaps not its bodies.
+  StepReader(const Scenario& declared, Context context) : declared_(declared), context_(context) {}
+
+  // Gives the variable's name as first spelt.
+  std::string bind(const std::string& name, Type type, const Node& place);
+
+  Steps steps(const Node& list);
+
+ private:
+  struct Typed {
+    Expr expr;
+    Type type;
+  };
+
+  Typed value(const Node& node);
+  Typed valueOfName(const Node& node);
+  Typed call(const Node& node);
+  Typed let(const std::vector<Node>& parts);
+  Expr argument(char letter, const Node& node);
+  Expr valueOfType(Type wanted, const Node& node);
+  void checkContext(const Expr& call, const Node& place) const;
+
+  const Scenario& declared_;
+  Context context_;
+  std::vector<std::pair<std::string, Type>> variables_;
+};
+
+}  // namespace forkjoin::scenario
