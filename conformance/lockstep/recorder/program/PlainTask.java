@@ -1,0 +1,32 @@
+package recorder.program;
+
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RecursiveTask;
+
+@SuppressWarnings("serial") // never serialized
+final class PlainTask extends RecursiveTask<Long> implements Job.Owner {
+  private final Job job;
+
+  PlainTask(Job job) {
+    this.job = job;
+  }
+
+  /** These three are protected, so only a subclass can call them. */
+  static ForkJoinTask<?> fromQueue(String operation) {
+    return switch (operation) {
+      case "peekNextLocalTask" -> peekNextLocalTask();
+      case "pollNextLocalTask" -> pollNextLocalTask();
+      default -> pollTask();
+    };
+  }
+
+  @Override
+  public Job job() {
+    return job;
+  }
+
+  @Override
+  protected Long compute() {
+    return job.run(this);
+  }
+}

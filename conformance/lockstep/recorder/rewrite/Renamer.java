@@ -1,0 +1,52 @@
+package recorder.rewrite;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.objectweb.asm.commons.Remapper;
+
+/** Moves the fork/join classes out of {@code java.*}, and swaps what they stand on for shims. */
+final class Renamer extends Remapper {
+  private static final String CONCURRENT = "java/util/concurrent/";
+  private static final String LOCK = CONCURRENT + "locks/ReentrantLock";
+  private static final Pattern FORK_JOIN =
+      Pattern.compile(CONCURRENT + "(ForkJoin|RecursiveTask|RecursiveAction|CountedCompleter).*");
+
+  private static final Map<String, String> SHIMS =
+      Map.ofEntries(Map.entry("java/lang/Thread", "SimThread"),
+          Map.entry("java/lang/Thread$UncaughtExceptionHandler", "SimThread$Handler"),
+          Map.entry("sun/misc/Unsafe", "SimUnsafe"), Map.entry("java/util/Random", "SimRandom"),
+          Map.entry(CONCURRENT + "ThreadLocalRandom", "SimRandom"),
+          Map.entry(CONCURRENT + "atomic/AtomicLong", "SimAtomicLong"), Map.entry(LOCK, "SimLock"),
+          Map.entry(CONCURRENT + "locks/Condition", "SimLock$Condition"),
+          Map.entry(CONCURRENT + "locks/LockSupport", "SimLock$Support"));
+
+  private final String user;
+
+  /** Renames what the class {@code user} refers to. */
+  Renamer(String user) {
+    this.user = user;
+  }
+
+  static boolean isForkJoin(String name) {
+    return FORK_JOIN.matcher(name).matches();
+  }
+
+  static boolean hasShim(String name) {
+    return SHIMS.containsKey(name);
+  }
+
+  static boolean isExceptionTableLock(String user, String name) {
+    return name.equals(LOCK) && user.equals(CONCURRENT + "ForkJoinTask");
+  }
+
+  @Override
+  public String map(String name) {
+    if (isExceptionTableLock(user, name)) {
+      return "recorder/machine/SimLock$Absent";
+    }
+    if (hasShim(name)) {
+      return "recorder/machine/" + SHIMS.get(name);
+    }
+    return isForkJoin(name) ? "recorder/jdk/" + name.substring(CONCURRENT.length()) : name;
+  }
+}
