@@ -8,10 +8,14 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/top_level.cmake)
 endif()
 include(cmake/warnings.cmake)
+include(cmake/library.cmake)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 
 # The libraries. A parent project gets these and nothing else.
+add_subdirectory(port)
+add_subdirectory(jdk7_variant)
+add_subdirectory(jdk8_variant)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -1,0 +1,163 @@
+// The pool, as its users see it. The algorithm is in `PoolCore`.
+#pragma once
+
+#include <forkjoin/jdk7/adapters.hpp>
+#include <forkjoin/jdk7/task.hpp>
+#include <forkjoin/jdk7/worker_thread.hpp>
+#include <forkjoin/port/executor_service.hpp>
+#include <forkjoin/port/ranges.hpp>
+#include <forkjoin/port/time.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+struct PoolOptions {
+  // How many workers the pool tries to keep active: 1 to 32,767. Blocked ones are extra.
+  int parallelism = availableProcessors();
+  // Workers run their own forks oldest first.
+  bool asyncMode = false;
+  ForkJoinWorkerThreadFactory factory = DefaultForkJoinWorkerThreadFactory();
+  UncaughtExceptionHandler handler = nullptr;
+  // Of each worker, in bytes. 0 is the system's default.
+  std::size_t stackSize = 0;
+  // Follow the JDK step for step, its known faults included.
+  bool exact = false;
+};
+
+class ForkJoinPool final
+    : public port::AbstractExecutorService<ForkJoinPool, ForkJoinTaskBase, ForkJoinTask> {
+ public:
+  using ManagedBlocker = port::ManagedBlocker;
+  using ForkJoinWorkerThreadFactory = jdk7::ForkJoinWorkerThreadFactory;
+  static constexpr DefaultForkJoinWorkerThreadFactory defaultForkJoinWorkerThreadFactory{};
+
+  ForkJoinPool();
+  explicit ForkJoinPool(int parallelism);
+  explicit ForkJoinPool(PoolOptions options);
+  ForkJoinPool(const ForkJoinPool&) = delete;
+  ForkJoinPool& operator=(const ForkJoinPool&) = delete;
+
+  // Shuts down in order, waits for the workers, and cancels what none of them will ever run. On one
+  // of the pool's own workers it does not wait.
+  ~ForkJoinPool();
+
+  // Submits the task and joins it or, on one of this pool's workers, invokes it. The result is
+  // copied from an lvalue and moved from an rvalue.
+  template <std::derived_from<ForkJoinTaskBase> Task>
+  auto invoke(const Ref<Task>& task) {
+    submitAndJoin(task.get());
+    if constexpr (requires { typename Task::Result; }) return task->getRawResult();
+  }
+  template <std::derived_from<ForkJoinTaskBase> Task>
+  auto invoke(Ref<Task>&& task) {
+    const Ref<Task> owned = std::move(task);
+    submitAndJoin(owned.get());
+    if constexpr (requires { typename Task::Result; }) return owned->takeRawResult();
+  }
+
+  // On one of this pool's workers, these fork. What a runnable throws is lost.
+  void execute(Ref<ForkJoinTaskBase> task);
+  template <port::Callable F>
+  void execute(F&& runnable) {
+    execute(ForkJoinTaskBase::adapt(std::forward<F>(runnable)));
+  }
+
+  template <std::derived_from<ForkJoinTaskBase> Task>
+  Ref<Task> submit(Ref<Task> task) {
+    execute(task);
+    return task;
+  }
+  template <port::Callable F>
+  Ref<ForkJoinTask<port::ResultOf<F>>> submit(F&& callable) {
+    return submit(ForkJoinTaskBase::adapt(std::forward<F>(callable)));
+  }
+  template <port::Callable F, class V>
+  Ref<ForkJoinTask<V>> submit(F&& runnable, V result) {
+    return submit(ForkJoinTaskBase::adapt(std::forward<F>(runnable), std::move(result)));
+  }
+
+  // Runs the callables as by `ForkJoinTaskBase::invokeAll`: if one throws, later ones are
+  // cancelled.
+  template <port::CallableRange R>
+  std::vector<Ref<ForkJoinTask<port::ResultOfElement<R>>>> invokeAll(R&& callables) {
+    std::vector<Ref<ForkJoinTask<port::ResultOfElement<R>>>> futures;
+    for (auto&& callable : callables) {
+      futures.push_back(newTaskFor(port::forwardElement<R>(callable)));
+    }
+    invokeAllInOneTask({futures.begin(), futures.end()});
+    return futures;
+  }
+  using AbstractExecutorService::invokeAll;
+
+  template <port::Callable F>
+  static Ref<RunnableFuture<port::ResultOf<F>>> newTaskFor(F&& callable) {
+    return make<AdaptedCallable<std::decay_t<F>>>(std::forward<F>(callable));
+  }
+  template <port::Callable F, class V>
+  static Ref<RunnableFuture<V>> newTaskFor(F&& runnable, V result) {
+    return make<AdaptedRunnable<std::decay_t<F>, V>>(std::forward<F>(runnable), std::move(result));
+  }
+
+  // Waits through `blocker`. On a worker, the pool may start or wake another meanwhile.
+  static void managedBlock(ManagedBlocker& blocker);
+
+  [[nodiscard]] const ForkJoinWorkerThreadFactory& getFactory() const;
+  [[nodiscard]] const UncaughtExceptionHandler& getUncaughtExceptionHandler() const;
+  [[nodiscard]] int getParallelism() const;
+  [[nodiscard]] bool getAsyncMode() const;
+  [[nodiscard]] bool isExact() const;
+
+  // While the pool is busy, these are estimates.
+  [[nodiscard]] int getPoolSize() const;
+  // Workers that are neither idle nor blocked in a join or `managedBlock`.
+  [[nodiscard]] int getRunningThreadCount() const;
+  // Workers that are not idle.
+  [[nodiscard]] int getActiveThreadCount() const;
+  [[nodiscard]] bool isQuiescent() const;
+  [[nodiscard]] std::int64_t getStealCount() const;
+  [[nodiscard]] std::int64_t getQueuedTaskCount() const;
+  [[nodiscard]] int getQueuedSubmissionCount() const;
+  [[nodiscard]] bool hasQueuedSubmissions() const;
+  [[nodiscard]] std::string toString() const;
+
+  // These remove tasks without running or cancelling them.
+  Ref<ForkJoinTaskBase> pollSubmission();
+  int drainTasksTo(std::vector<Ref<ForkJoinTaskBase>>& tasks);
+
+  // Refuses new submissions, and terminates once the work that is there has been done.
+  void shutdown();
+  // Also cancels queued and running tasks, and interrupts the workers. The list is always empty.
+  std::vector<Ref<ForkJoinTaskBase>> shutdownNow();
+  [[nodiscard]] bool isShutdown() const;
+  [[nodiscard]] bool isTerminating() const;
+  [[nodiscard]] bool isTerminated() const;
+  bool awaitTermination(port::Timeout timeout);
+
+ private:
+  friend class ForkJoinWorkerThread;
+  friend class PoolCore;
+  friend PoolView;
+  friend struct Internals;
+
+  // The stand-in that the core keeps for its workers. It owns nothing.
+  explicit ForkJoinPool(PoolCore& core);
+  [[nodiscard]] ForkJoinPool& standIn() const;
+
+  // A count for the length of a call, since a task may destroy the pool before the call is over.
+  [[nodiscard]] Ref<PoolCore> core() const;
+
+  void submitAndJoin(ForkJoinTaskBase* task);
+  void invokeAllInOneTask(std::vector<Ref<ForkJoinTaskBase>> tasks);
+
+  Ref<PoolCore> owned_;
+  PoolCore& core_;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -1,0 +1,185 @@
+// Tasks: `ForkJoinTaskBase` (Java's `ForkJoinTask<?>`), and the classes to derive from.
+#pragma once
+
+#include <forkjoin/jdk7/status.hpp>
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/field.hpp>
+#include <forkjoin/port/pool_view.hpp>
+#include <forkjoin/port/ranges.hpp>
+#include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/runnable.hpp>
+#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/typed_task.hpp>
+
+#include <array>
+#include <exception>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+using port::make;
+using port::Ref;
+
+class ForkJoinPool;
+template <class V>
+class ForkJoinTask;
+class Worker;
+
+using PoolView = port::PoolView<ForkJoinPool>;
+
+// `fork`, `tryUnfork` and the static methods that work on the caller's deque throw
+// NotInPoolException off a worker.
+class ForkJoinTaskBase : public port::Counted, public port::Object {
+ public:
+  // Queues the task on this worker's deque.
+  void fork();
+
+  // These wait and throw like those of `ForkJoinTask<V>`, and leave the result where it is.
+  void join();
+  void invoke();
+  void get();
+  void get(port::Timeout timeout);
+
+  // These only wait.
+  void quietlyJoin();
+  void quietlyInvoke();
+
+  // Returns whether the task is now cancelled. A body that is running is never interrupted.
+  virtual bool cancel(bool mayInterruptIfRunning = false);
+  virtual void completeExceptionally(std::exception_ptr exception);
+
+  // Makes the task runnable again. It must not be running, queued or waited for.
+  virtual void reinitialize();
+
+  // Takes the task back if it is the newest that this thread queued and nobody has started it.
+  virtual bool tryUnfork();
+
+  [[nodiscard]] bool isDone() const;
+  [[nodiscard]] bool isCancelled() const;
+  [[nodiscard]] bool isCompletedAbnormally() const;
+  [[nodiscard]] bool isCompletedNormally() const;
+  // Null unless the task threw or was cancelled.
+  [[nodiscard]] std::exception_ptr getException() const;
+
+  // Runs the first task here, forks the others and joins them. If one fails, this throws without
+  // waiting for the rest, which are cancelled unless there are exactly two arguments.
+  template <port::TaskHandle<ForkJoinTaskBase>... Tasks>
+  static void invokeAll(const Tasks&... tasks) {
+    if constexpr (sizeof...(Tasks) == 2) {
+      invokePair(port::pointerTo(tasks)...);
+    } else {
+      invokeList(std::array<Ref<ForkJoinTaskBase>, sizeof...(Tasks)>{hold(tasks)...});
+    }
+  }
+  template <port::TaskRange<ForkJoinTaskBase> R>
+  static R invokeAll(R&& tasks) {
+    invokeList(port::collectTasks<ForkJoinTaskBase>(tasks));
+    return std::forward<R>(tasks);
+  }
+
+  // Like `invokeAll`, but no body is still running when it returns or throws, so the tasks may
+  // refer to the caller's locals. Java has no such method.
+  template <port::TaskHandle<ForkJoinTaskBase>... Tasks>
+  static void invokeAllAndWait(const Tasks&... tasks) {
+    invokeListAndWait({hold(tasks)...});
+  }
+  template <port::TaskRange<ForkJoinTaskBase> R>
+  static void invokeAllAndWait(R&& tasks) {
+    invokeListAndWait(port::collectTasks<ForkJoinTaskBase>(tasks));
+  }
+
+  // Runs queued tasks until the pool has no active or blocked worker.
+  static void helpQuiesce();
+
+  static PoolView getPool();
+  static bool inForkJoinPool();
+
+  static int getQueuedTaskCount();
+  // How many more tasks this worker has queued than idle workers are likely to steal.
+  static int getSurplusQueuedTaskCount();
+
+  // The task that this thread would run next, or null.
+  static Ref<ForkJoinTaskBase> peekNextLocalTask();
+  static Ref<ForkJoinTaskBase> pollNextLocalTask();
+  // A local task or, failing that, one from another worker.
+  static Ref<ForkJoinTaskBase> pollTask();
+
+  // A task that calls `callable`, and has its result or else the one given.
+  template <port::Callable F>
+  static Ref<ForkJoinTask<port::ResultOf<F>>> adapt(F&& callable);
+  template <port::Callable F, class V>
+  static Ref<ForkJoinTask<V>> adapt(F&& runnable, V result);
+
+ protected:
+  ForkJoinTaskBase() : Object(port::Kind::task) {}
+
+  // The body. Returns false if something else is going to complete the task.
+  virtual bool exec() = 0;
+
+  // The end of `complete`, after it has tried to store the result.
+  void completeUnless(const Ref<port::Failure>& failure);
+
+ private:
+  friend class PoolCore;
+  friend class Worker;
+  friend struct Internals;
+
+  template <class Task>
+  static Ref<ForkJoinTaskBase> hold(const Task& task) {
+    return Ref<ForkJoinTaskBase>(static_cast<ForkJoinTaskBase*>(port::pointerTo(task)));
+  }
+  static void invokePair(ForkJoinTaskBase* first, ForkJoinTaskBase* second);
+  static void invokeList(std::span<const Ref<ForkJoinTaskBase>> tasks);
+  static void invokeListAndWait(const std::vector<Ref<ForkJoinTaskBase>>& tasks);
+
+  void requireMade() const;
+  void cancelIgnoringExceptions();
+  Status setCompletion(Status completion);
+  std::optional<Status> execAndComplete();
+  void doExec();
+  Status doJoin();
+  Status doInvoke();
+
+  void tryAwaitDone(port::Long millis);
+  Status externalAwaitDone();
+  Status externalInterruptibleAwaitDone(port::Long millis);
+  void execOrAwaitFor(Worker& self, port::Long nanos);
+
+  Status setExceptionalCompletion(port::Failure& failure);
+  void clearExceptionalCompletion();
+  [[nodiscard]] Ref<port::Failure> getThrowableException() const;
+  [[nodiscard]] Ref<port::Failure> getFailure() const;
+  void reportResult() const;
+  void reportToFuture(Status status) const;
+
+  port::Field<Status> status_{*this, "status"};
+  port::FailureSlot failure_;
+};
+
+// Derive from this to write `exec` yourself. `port::TypedTask` has join, invoke, get and complete.
+template <class V>
+class ForkJoinTask : public port::TypedTask<ForkJoinTaskBase, V> {};
+
+template <class V>
+class RecursiveTask : public ForkJoinTask<V> {
+ public:
+  virtual V compute() = 0;
+
+ protected:
+  bool exec() final {
+    if constexpr (std::is_void_v<V>) {
+      compute();
+    } else {
+      this->resultSlot().storeFromBody(compute());
+    }
+    return true;
+  }
+};
+
+using RecursiveAction = RecursiveTask<void>;
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

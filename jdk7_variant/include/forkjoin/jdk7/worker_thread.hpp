@@ -1,0 +1,71 @@
+// A pool's threads, and the two hooks that a pool takes: the factory and the handler.
+#pragma once
+
+#include <forkjoin/jdk7/task.hpp>
+#include <forkjoin/port/worker_thread.hpp>
+
+#include <exception>
+#include <functional>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+class ForkJoinWorkerThread;
+class PoolCore;
+
+// Returns `make<MyWorker>(pool)`, or null to refuse. Several threads may call it at once.
+using ForkJoinWorkerThreadFactory = std::function<Ref<ForkJoinWorkerThread>(ForkJoinPool& pool)>;
+
+// Runs on a worker that an exception has ended. Without one, the exception is printed.
+using UncaughtExceptionHandler =
+    std::function<void(ForkJoinWorkerThread& worker, std::exception_ptr exception)>;
+
+class ForkJoinWorkerThread : public port::WorkerThread {
+ public:
+  // For a factory: registers with the pool, which then starts the thread.
+  explicit ForkJoinWorkerThread(ForkJoinPool& pool);
+
+  // Null unless the calling thread is a worker of this design.
+  static ForkJoinWorkerThread* current();
+
+  [[nodiscard]] PoolView getPool() const;
+  // No two live workers of a pool have the same one.
+  [[nodiscard]] int getPoolIndex() const;
+
+  // The pool's, unless the factory or the worker itself has set another.
+  [[nodiscard]] const UncaughtExceptionHandler& getUncaughtExceptionHandler() const;
+  void setUncaughtExceptionHandler(UncaughtExceptionHandler handler);
+
+ protected:
+  ~ForkJoinWorkerThread() override;
+
+  // On the worker, before its first task. An override must call this one, which makes the deque.
+  virtual void onStart();
+  // On the worker, after its last task. `exception` is what ended it, or null. An override must
+  // call this one, which leaves the pool and then rethrows `exception`.
+  virtual void onTermination(std::exception_ptr exception);
+
+  void run() override;
+
+ private:
+  friend class PoolCore;
+  friend struct Internals;
+
+  explicit ForkJoinWorkerThread(PoolCore& pool);
+
+  bool dispatchUncaughtException(const std::exception_ptr& exception) final;
+  void onExit() noexcept final;
+  void managedBlock(port::ManagedBlocker& blocker) final;
+
+  const Ref<PoolCore> pool_;
+  const int number_;
+  const Ref<Worker> worker_;
+  UncaughtExceptionHandler ownHandler_;
+  bool acceptedByPool_ = false;
+};
+
+struct DefaultForkJoinWorkerThreadFactory {
+  static Ref<ForkJoinWorkerThread> newThread(ForkJoinPool& pool);
+  Ref<ForkJoinWorkerThread> operator()(ForkJoinPool& pool) const { return newThread(pool); }
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

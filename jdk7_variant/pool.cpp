@@ -1,0 +1,178 @@
+// `ForkJoinPool`: construction, the entry points, and monitoring.
+#include "pool_core.hpp"
+
+#include <forkjoin/port/failure.hpp>
+
+#include <algorithm>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+namespace {
+
+Ref<PoolCore> makeCore(PoolOptions options) {
+  if (!options.factory) port::throwEmptyFactory();
+  port::requireParallelism(options.parallelism, MAX_ID);
+  return make<PoolCore>(std::move(options), port::nextPoolNumber(port::Design::jdk7));
+}
+
+std::string nameOfPool(int number) { return "ForkJoinPool-" + std::to_string(number); }
+
+// A power of two, with room for twice the parallelism if the index allows.
+Int initialRegistryLength(Int parallelism) {
+  return port::smearRight(std::min(parallelism << 1, MAX_ID)) + 1;
+}
+
+// Each outcome stays in its own task, for the caller of the pool's `invokeAll`.
+class InvokeAll final : public RecursiveAction {
+ public:
+  explicit InvokeAll(std::vector<TaskRef> tasks) : tasks_(std::move(tasks)) {}
+
+  void compute() override {
+    port::attempt([this] { invokeAll(tasks_); });
+  }
+
+ private:
+  const std::vector<TaskRef> tasks_;
+};
+
+template <class Measure>
+Long sumOverWorkers(const PoolCore& pool, Measure measure, port::Site site = port::Site::here()) {
+  if (pool.totalCount(pool.ctl.getVolatile(site)) <= 0) return 0;
+  const Registry* const registry = pool.workers.getPlain(site);
+  Long sum = 0;
+  for (Int index = 0; index < registry->length(); ++index) {
+    const WorkerGuard worker = registry->guardPlain(index, site);
+    if (worker) sum += measure(*worker).toLong();
+  }
+  return sum;
+}
+
+}  // namespace
+
+PoolCore::PoolCore(PoolOptions options, int number)
+    : Object(port::Kind::pool),
+      Ring(static_cast<const Object&>(*this)),
+      submissionQueue(*this, "submissionQueue", make<TaskArray>(INITIAL_QUEUE_CAPACITY)),
+      ctl(*this, "ctl", Ctl::withNoWorkers(options.parallelism)),
+      workers(*this, "workers", &firstRegistry_),
+      parallelism(options.parallelism),
+      locallyFifo(options.asyncMode),
+      exact(options.exact),
+      factory(std::move(options.factory)),
+      ueh(std::move(options.handler)),
+      workerNamePrefix(nameOfPool(number) + "-worker-"),
+      poolNumber(number),
+      stackSize(options.stackSize),
+      firstRegistry_(initialRegistryLength(parallelism)) {}
+
+ForkJoinPool::ForkJoinPool() : ForkJoinPool(PoolOptions()) {}
+ForkJoinPool::ForkJoinPool(int parallelism)
+    : ForkJoinPool(PoolOptions{.parallelism = parallelism}) {}
+ForkJoinPool::ForkJoinPool(PoolOptions options)
+    : owned_(makeCore(std::move(options))), core_(*owned_) {}
+ForkJoinPool::ForkJoinPool(PoolCore& core) : core_(core) {}
+
+ForkJoinPool::~ForkJoinPool() {
+  if (owned_) owned_->close();
+}
+
+ForkJoinPool& ForkJoinPool::standIn() const { return core_.standIn; }
+Ref<PoolCore> ForkJoinPool::core() const { return Ref<PoolCore>(&core_); }
+
+void ForkJoinPool::execute(Ref<ForkJoinTaskBase> task) {
+  core()->forkOrSubmit(PoolCore::checkedTask(std::move(task)));
+}
+
+void ForkJoinPool::submitAndJoin(ForkJoinTaskBase* task) {
+  core()->invoke(*PoolCore::checkedTask(TaskRef(task)));
+}
+
+void ForkJoinPool::invokeAllInOneTask(std::vector<Ref<ForkJoinTaskBase>> tasks) {
+  invoke(make<InvokeAll>(std::move(tasks)));
+}
+
+void ForkJoinPool::managedBlock(ManagedBlocker& blocker) { PoolCore::managedBlock(blocker); }
+
+const ForkJoinWorkerThreadFactory& ForkJoinPool::getFactory() const { return core_.factory; }
+const UncaughtExceptionHandler& ForkJoinPool::getUncaughtExceptionHandler() const {
+  return core_.ueh;
+}
+int ForkJoinPool::getParallelism() const { return core_.parallelism.value(); }
+bool ForkJoinPool::getAsyncMode() const { return core_.locallyFifo; }
+bool ForkJoinPool::isExact() const { return core_.exact; }
+
+int ForkJoinPool::getPoolSize() const { return core_.totalCount(core_.ctl.getVolatile()).value(); }
+
+int ForkJoinPool::getRunningThreadCount() const {
+  return std::max(core_.activeCount(core_.ctl.getVolatile()).value(), 0);
+}
+
+int ForkJoinPool::getActiveThreadCount() const {
+  const Int running = core_.activeCount(core_.ctl.getVolatile());
+  return std::max((running + core_.blockedCount.getVolatile()).value(), 0);
+}
+
+bool ForkJoinPool::isQuiescent() const { return core_.isQuiescent(); }
+std::int64_t ForkJoinPool::getStealCount() const { return core_.stealCount.getVolatile().value(); }
+
+std::int64_t ForkJoinPool::getQueuedTaskCount() const {
+  return sumOverWorkers(core_, [](const Worker& worker) { return -worker.negativeSize(); }).value();
+}
+
+int ForkJoinPool::getQueuedSubmissionCount() const { return (-core_.negativeSize()).value(); }
+bool ForkJoinPool::hasQueuedSubmissions() const { return core_.hasTasks(); }
+
+Ref<ForkJoinTaskBase> ForkJoinPool::pollSubmission() { return core_.pollSubmission(); }
+
+int ForkJoinPool::drainTasksTo(std::vector<Ref<ForkJoinTaskBase>>& tasks) {
+  Int drained = 0;
+  while (core_.hasTasks()) {
+    if (port::appendIfAny(tasks, [this] { return pollSubmission(); })) ++drained;
+  }
+  const auto drain = [&](Worker& worker) { return worker.drainTasksTo(tasks); };
+  return (drained + sumOverWorkers(core_, drain).toInt()).value();
+}
+
+std::string ForkJoinPool::toString() const {
+  port::PoolSummary summary;
+  summary.steals = getStealCount();
+  summary.tasks = getQueuedTaskCount();
+  summary.submissions = getQueuedSubmissionCount();
+  const Ctl seen = core_.ctl.getVolatile();
+  summary.parallelism = core_.parallelism;
+  summary.size = core_.totalCount(seen);
+  summary.running = std::max(core_.activeCount(seen), Int(0));
+  summary.active = summary.running + core_.blockedCount.getVolatile();
+  if (seen.isStopping()) {
+    summary.level = summary.size == 0 ? "Terminated" : "Terminating";
+  } else {
+    summary.level = isShutdown() ? "Shutting down" : "Running";
+  }
+  return summary.format(nameOfPool(core_.poolNumber));
+}
+
+void ForkJoinPool::shutdown() {
+  const Ref<PoolCore> pool = core();
+  pool->shutdown.setVolatile(true);
+  pool->tryTerminate(false);
+}
+
+std::vector<Ref<ForkJoinTaskBase>> ForkJoinPool::shutdownNow() {
+  const Ref<PoolCore> pool = core();
+  pool->shutdown.setVolatile(true);
+  pool->tryTerminate(true);
+  return {};
+}
+
+bool ForkJoinPool::isShutdown() const { return core_.shutdown.getVolatile(); }
+bool ForkJoinPool::isTerminated() const { return core_.isTerminated(); }
+
+bool ForkJoinPool::isTerminating() const {
+  const Ctl seen = core_.ctl.getVolatile();
+  return seen.isStopping() && core_.totalCount(seen) != 0;
+}
+
+bool ForkJoinPool::awaitTermination(port::Timeout timeout) {
+  return core()->awaitTermination(timeout.nanos());
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

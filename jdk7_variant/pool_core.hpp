@@ -1,0 +1,166 @@
+// The state and the algorithm of a JDK 7 pool.
+//
+// Each worker has a deque, and is listed in `workers`. Tasks from outside wait in one submission
+// queue, behind a lock. A worker scans the deques, first at random and then in order, and only then
+// tries the submission queue. If it finds nothing, it pushes itself on the idle stack in `ctl`,
+// scans once more, and parks. Whoever adds work to a nearly empty queue pops a waiter or creates a
+// worker. A joiner runs the task itself if it is on top of its deque, helps the worker that stole
+// it if its deque is empty, and otherwise blocks, with a spare to take its place.
+//
+// It is counted, and apart from `ForkJoinPool`, because threads are still inside it after the pool
+// has visibly terminated.
+#pragma once
+
+#include "ctl.hpp"
+#include "queue.hpp"
+
+#include <forkjoin/jdk7/pool.hpp>
+#include <forkjoin/port/field.hpp>
+#include <forkjoin/port/monitor.hpp>
+#include <forkjoin/port/pool_support.hpp>
+#include <forkjoin/port/thread_group.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+// Null unless the calling thread is a worker of this design.
+inline Worker* currentWorker() { return port::currentWorkerState<Worker>(port::Design::jdk7); }
+
+// Adds to a counter the way JDK 7 does, with a read and a CAS until that succeeds.
+inline Int addWithCas(port::Field<Int>& counter, Int delta, port::Site site = port::Site::here()) {
+  for (;;) {
+    const Int before = counter.getVolatile(site);
+    if (counter.cas(before, before + delta, site)) return before + delta;
+  }
+}
+
+// Its `Ring` is the submission queue's.
+class PoolCore final : public port::Counted, public port::Object, public Ring {
+ public:
+  // Of the submission queue.
+  static constexpr Int INITIAL_QUEUE_CAPACITY = 8;
+  static constexpr Int MAXIMUM_QUEUE_CAPACITY = 1 << 24;
+  // How long the pool must be idle before it gives up a worker, in nanoseconds.
+  static constexpr Long SHRINK_RATE = 4'000'000'000;
+
+  PoolCore(PoolOptions options, int number);
+  ~PoolCore() override;
+
+  [[nodiscard]] Int activeCount(Ctl word) const { return parallelism + word.activeSurplus(); }
+  [[nodiscard]] Int totalCount(Ctl word) const { return parallelism + word.totalSurplus(); }
+
+  // submission.cpp
+  void forkOrSubmit(TaskRef task);
+  void invoke(ForkJoinTaskBase& task);
+  TaskRef pollSubmission();
+  static TaskRef checkedTask(TaskRef task);
+
+  // signalling.cpp
+  void signalWork();
+  bool tryReleaseWaiter();
+
+  // scanning.cpp
+  void work(Worker& self);
+  [[nodiscard]] bool isQuiescent() const;
+  [[nodiscard]] Int idlePerActive() const;
+  void addQuiescerCount(Int delta);
+  void addActiveCount(Int delta, port::Site site = port::Site::here());
+
+  // blocking.cpp
+  void tryAwaitJoin(ForkJoinTaskBase& joinMe);
+  void timedAwaitJoin(ForkJoinTaskBase& joinMe, Long nanos);
+  static void managedBlock(port::ManagedBlocker& blocker);
+
+  // workers.cpp
+  Int nextWorkerName();
+  Ref<Worker> registerWorker(port::ThreadRecord& thread);
+  void deregisterWorker(Worker& worker, bool diedAbnormally);
+  bool tryRemoveFromRegistry(const Worker& worker);
+
+  // termination.cpp
+  bool tryTerminate(bool now);
+  [[nodiscard]] bool isAtLeastTerminating(port::Site site = port::Site::here()) const;
+  [[nodiscard]] bool isTerminated() const;
+  bool awaitTermination(Long nanos);
+  void close() noexcept;
+
+  ArrayField submissionQueue;
+  // Held to push a submission. Its condition is Java's `termination`.
+  port::Lock submissionLock;
+
+  alignas(port::kContended) port::Field<Ctl> ctl;
+  port::Field<ScanGuard> scanGuard{*this, "scanGuard"};
+  // Replaced under `scanGuard`.
+  port::Field<Registry*, port::Plain::publishing> workers;
+  port::Field<bool> shutdown{*this, "shutdown"};
+  // Workers that AC leaves out although they are inside a task.
+  port::Field<Int> blockedCount{*this, "blockedCount"};
+  port::Field<Int> quiescerCount{*this, "quiescerCount"};
+  // Each worker adds its own as it goes idle.
+  port::Field<Long> stealCount{*this, "stealCount"};
+  port::Field<Int> nextWorkerNumber{*this, "nextWorkerNumber"};
+  Int nextWorkerIndex;  // guarded by `scanGuard`
+  const Int parallelism;
+  const bool locallyFifo;
+  const bool exact;
+  const ForkJoinWorkerThreadFactory factory;
+  const UncaughtExceptionHandler ueh;
+  const std::string workerNamePrefix;
+
+  // What the JVM would see to.
+  const int poolNumber;
+  const std::size_t stackSize;
+  const Ref<port::ThreadGroup> threads = make<port::ThreadGroup>();
+  port::Orphans<Worker> orphans;
+  ForkJoinPool standIn{*this};
+
+ private:
+  enum class Rescan { released, contended, clean };
+
+  [[nodiscard]] bool isOwnWorker(const Worker* worker) const {
+    return worker != nullptr && &worker->pool == this;
+  }
+  void addSubmission(TaskRef task);
+  TaskArray& growSubmissionQueue();
+
+  [[nodiscard]] WorkerGuard findTopWaiter(Ctl seen, port::Site site = port::Site::here()) const;
+  bool tryPopWaiter(Ctl seen, Worker& waiter, Int activeDelta);
+  bool tryAwaitWork(Worker& self, Ctl seen);
+  bool publishStealCount(Worker& self, EventCount own);
+  bool tryAddSteals(Int steals);
+  Rescan rescan(const Worker& self, EventCount own);
+  void idleAwaitWork(Worker& self, Ctl withSelf, Ctl withoutSelf, EventCount own);
+
+  bool scan(Worker& self, Int activeSurplus);
+  void stealFrom(Worker& self, Worker& victim, Front front);
+  bool tryRunSubmission(Worker& self);
+
+  bool tryPreBlock();
+  bool tryCompensate();
+  void postBlock();
+  void awaitBlocker(port::ManagedBlocker& blocker);
+
+  void addWorker();
+  bool tryUncountWorker();
+  ScanGuard placeInRegistry(const Ref<Worker>& worker, ScanGuard guard);
+  void helpWhileRegistryIsLocked();
+
+  void startTerminating();
+  void cancelSubmissions();
+  void terminateWaiters();
+  void cancelLeftovers();
+  [[nodiscard]] Long peekQueuedCount() const;
+
+  Registry firstRegistry_;
+};
+
+// For white-box tests and diagnostic tools.
+struct Internals {
+  static PoolCore& core(const ForkJoinPool& pool) { return pool.core_; }
+  static Worker& queue(const ForkJoinWorkerThread& worker) { return *worker.worker_; }
+  static Status status(const ForkJoinTaskBase& task) { return task.status_.peek(); }
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

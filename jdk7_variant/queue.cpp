@@ -1,0 +1,206 @@
+// The deque: pushing, popping, stealing and growing.
+#include "queue.hpp"
+
+#include "pool_core.hpp"
+
+#include <forkjoin/port/pool_support.hpp>
+
+#include <algorithm>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+Int Ring::negativeSize(port::Site site) const {
+  const Int oldBase = queueBase.getVolatile(site);
+  return oldBase - queueTop.getPlain(site);
+}
+
+bool Ring::hasTasks(port::Site site) const { return negativeSize(site) != 0; }
+
+Ring::Front Ring::findFront(const ArrayField& array, port::Site site) const {
+  const Int position = queueBase.getVolatile(site);
+  if (position == queueTop.getPlain(site)) return {};
+  return {array.guardPlain(site), position};
+}
+
+// The slot was read after `queueBase`, so it may belong to a later lap of the ring (J7-DEQUE-2).
+TaskRef Ring::takeAtBase(TaskArray& slots, Int position, TaskSighting task, port::Site site) {
+  if (!task || queueBase.getVolatile(site) != position) return {};
+  TaskRef taken = slots.at(position).compareAndClearAtBase(task, queueBase, position, site);
+  if (taken) queueBase.setVolatile(position + 1, site);
+  return taken;
+}
+
+TaskArray& Ring::grow(ArrayField& array, Int initialCapacity, Int maximumCapacity) {
+  const TaskArray* const current = array.getPlain();
+  const Int size = current == nullptr ? initialCapacity : current->length() << 1;
+  const Int limit = port::maximumCapacity(maximumCapacity.value());
+  if (size > limit) port::throwQueueFull(limit);
+
+  const auto grown = make<TaskArray>(std::max(size, initialCapacity));
+  const Ref<TaskArray> outgrown = array.setPlain(grown);
+  const Int oldTop = queueTop.getPlain();
+  if (!outgrown) return *grown;
+
+  // Thieves may still be in the old array, so each task is taken from it as they would
+  // (J7-DEQUE-1).
+  for (Int position = queueBase.getVolatile(); position != oldTop; ++position) {
+    const TaskSighting seen = outgrown->at(position).getVolatile();
+    if (!seen) continue;
+    TaskRef task = outgrown->at(position).compareAndClear(seen);
+    if (task) grown->at(position).setVolatile(std::move(task));
+  }
+  return *grown;
+}
+
+// A trace names it as its thread, since in Java the two are one object.
+Worker::Worker(PoolCore& containingPool, port::ThreadRecord& owningThread)
+    : Object(owningThread.identity()),
+      Ring(static_cast<const Object&>(owningThread)),
+      pool(containingPool),
+      thread(&owningThread),
+      locallyFifo(containingPool.locallyFifo) {}
+
+void Worker::allocateQueue() {
+  const Int capacity = port::initialCapacity(INITIAL_QUEUE_CAPACITY.value());
+  static_cast<void>(queue.setPlain(make<TaskArray>(capacity)));
+}
+
+TaskArray& Worker::growQueue() {
+  return grow(queue, port::initialCapacity(INITIAL_QUEUE_CAPACITY.value()), MAXIMUM_QUEUE_CAPACITY);
+}
+
+bool Worker::holdsAnyTask() const {
+  return peekSize() != 0 || currentSteal.peek() || currentJoin.peek();
+}
+
+Int Worker::getQueueSize(port::Site site) const {
+  const Int oldTop = queueTop.getPlain(site);
+  return oldTop - queueBase.getVolatile(site);
+}
+
+void Worker::pushTask(TaskRef task) {
+  TaskArray* slots = queue.getPlain();
+  if (slots == nullptr) return;  // an override of `onStart` did not call the base version
+  const Int oldTop = queueTop.getPlain();
+
+  // Only after a failed growth. Java would overwrite the oldest task.
+  if (oldTop - queueBase.peek() > slots->mask()) [[unlikely]] {
+    slots = &growQueue();
+  }
+
+  // The ordered store publishes the task's fields to whoever finds it in the slot.
+  slots->at(oldTop).putOrdered(std::move(task));
+  queueTop.setPlain(oldTop + 1);
+
+  // With more tasks than that, someone has been signalled already, and passes the signal on.
+  const Int oldSize = oldTop - queueBase.getVolatile();
+  if (oldSize <= 2) {
+    pool.signalWork();
+  } else if (oldSize == slots->mask()) {
+    growQueue();
+  }
+}
+
+TaskRef Worker::takeAtTop(TaskArray& slots, Int position, TaskSighting task, port::Site site) {
+  TaskRef taken = slots.at(position).compareAndClear(task, site);
+  if (taken) queueTop.setPlain(position, site);
+  return taken;
+}
+
+TaskRef Worker::popTask() {
+  TaskArray* const slots = queue.getPlain();
+  if (slots == nullptr) return {};
+
+  for (;;) {
+    const Int oldTop = queueTop.getPlain();
+    if (oldTop == queueBase.getVolatile()) return {};
+    const TaskSighting seen = slots->at(oldTop - 1).getPlain();
+    if (!seen) return {};  // a thief has the last task
+    if (TaskRef taken = takeAtTop(*slots, oldTop - 1, seen)) return taken;
+  }
+}
+
+// Takes `task` back if it is still the newest entry.
+TaskRef Worker::unpushTask(ForkJoinTaskBase& task) {
+  TaskArray* const slots = queue.getPlain();
+  if (slots == nullptr) return {};
+
+  const Int oldTop = queueTop.getPlain();
+  if (oldTop == queueBase.getVolatile()) return {};
+  return takeAtTop(*slots, oldTop - 1, &task);
+}
+
+// One attempt at the oldest task.
+TaskRef Worker::deqTask() {
+  const Int oldTop = queueTop.getPlain();
+  const Int position = queueBase.getVolatile();
+  if (oldTop == position) return {};
+
+  const auto slots = queue.guardPlain();
+  if (!slots) return {};
+  return takeAtBase(*slots, position, slots->at(position).getPlain());
+}
+
+// The oldest task, for an owner in async mode: it keeps trying while there is any.
+TaskRef Worker::locallyDeqTask() {
+  TaskArray* const slots = queue.getPlain();
+  if (slots == nullptr) return {};
+
+  for (;;) {
+    const Int oldTop = queueTop.getPlain();
+    const Int position = queueBase.getVolatile();
+    if (oldTop == position) return {};
+    const TaskSighting seen = slots->at(position).getPlain();
+    if (TaskRef taken = takeAtBase(*slots, position, seen)) return taken;
+  }
+}
+
+TaskRef Worker::pollLocalTask() { return locallyFifo ? locallyDeqTask() : popTask(); }
+
+TaskRef Worker::peekTask() const {
+  TaskArray* const slots = queue.getPlain();
+  if (slots == nullptr) return {};
+  const Int next = locallyFifo ? queueBase.getVolatile() : queueTop.getPlain() - 1;
+  return slots->at(next).holdPlain();
+}
+
+// Runs a task that `scan` took, and then whatever it left in this deque.
+void Worker::execTask(TaskRef task) {
+  currentSteal.setPlain(task);
+  task->doExec();
+  task.reset();
+  execLocalTasks();
+  ++stealCount;
+  currentSteal.setPlain(nullptr);
+
+  // That may have run the task's destructor. If it forked, no scan would be sure to come here.
+  if (peekSize() > 0) [[unlikely]] {
+    execLocalTasks();
+  }
+}
+
+void Worker::execLocalTasks() {
+  while (getQueueSize() != 0) {
+    if (const TaskRef task = pollLocalTask()) task->doExec();
+  }
+}
+
+void Worker::cancelTasks() {
+  for (const auto* const current : {&currentJoin, &currentSteal}) {
+    const TaskRef task = current->holdPlain();
+    if (task && !task->status_.getVolatile().isDone()) task->cancelIgnoringExceptions();
+  }
+  while (hasTasks()) {
+    if (const TaskRef task = deqTask()) task->cancelIgnoringExceptions();
+  }
+}
+
+Int Worker::drainTasksTo(std::vector<TaskRef>& tasks) {
+  Int drained = 0;
+  while (hasTasks()) {
+    if (port::appendIfAny(tasks, [this] { return deqTask(); })) ++drained;
+  }
+  return drained;
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

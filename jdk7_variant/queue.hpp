@@ -1,0 +1,146 @@
+// A worker's deque and its state: the fields that Java keeps in `ForkJoinWorkerThread`. They are a
+// class of their own, because scanners may still read them after the thread object has gone.
+//
+// The owner pushes and pops at `queueTop`; anyone may take at `queueBase`.
+//
+// J7-DEQUE-1: a task belongs to whoever removes it from its slot with a CAS. The indices only say
+// where to look, and follow afterwards.
+// J7-DEQUE-2: only the thread that emptied the slot at `queueBase` advances it, so it never goes
+// back.
+#pragma once
+
+#include "ctl.hpp"
+
+#include <forkjoin/jdk7/task.hpp>
+#include <forkjoin/port/field.hpp>
+#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/ref_field.hpp>
+#include <forkjoin/port/registry.hpp>
+#include <forkjoin/port/task_array.hpp>
+#include <forkjoin/port/thread_record.hpp>
+
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+class PoolCore;
+
+using TaskArray = port::TaskArray<ForkJoinTaskBase>;
+using ArrayField = port::ArrayField<ForkJoinTaskBase>;
+using TaskRef = Ref<ForkJoinTaskBase>;
+using TaskSighting = port::Sighting<ForkJoinTaskBase>;
+using Registry = port::Registry<Worker>;
+using WorkerGuard = port::Guard<Worker>;
+
+// The two indices and their protocol, which the pool's submission queue and each deque share.
+class Ring {
+ public:
+  explicit Ring(const port::Object& owner)
+      : queueBase(owner, "queueBase"), queueTop(owner, "queueTop") {}
+
+  // The oldest entry of a queue that did not look empty.
+  struct Front {
+    port::Guard<TaskArray> slots;
+    Int position;
+    explicit operator bool() const { return static_cast<bool>(slots); }
+  };
+
+  // `queueBase` is read first: a stale one can only make the queue look longer.
+  [[nodiscard]] bool hasTasks(port::Site site = port::Site::here()) const;
+  [[nodiscard]] Int negativeSize(port::Site site = port::Site::here()) const;
+  [[nodiscard]] Front findFront(const ArrayField& array,
+                                port::Site site = port::Site::here()) const;
+
+  // The caller has read `task` from the slot at `position`.
+  TaskRef takeAtBase(TaskArray& slots, Int position, TaskSighting task,
+                     port::Site site = port::Site::here());
+
+  // No step.
+  [[nodiscard]] Int peekSize() const { return queueTop.peek() - queueBase.peek(); }
+
+  port::Field<Int> queueBase;
+  port::Field<Int, port::Plain::publishing> queueTop;
+
+ protected:
+  // For the one thread that may push.
+  TaskArray& grow(ArrayField& array, Int initialCapacity, Int maximumCapacity);
+};
+
+class alignas(port::kContended) Worker final : public port::Guarded,
+                                               public port::Object,
+                                               public Ring {
+ public:
+  static constexpr Int INITIAL_QUEUE_CAPACITY = 1 << 13;
+  static constexpr Int MAXIMUM_QUEUE_CAPACITY = 1 << 24;
+  // How many times a joiner tries to help before it blocks, and how far it follows a chain.
+  static constexpr Int MAX_HELP = 16;
+
+  Worker(PoolCore& containingPool, port::ThreadRecord& owningThread);
+
+  // queue.cpp, for any thread
+  TaskRef deqTask();
+  void cancelTasks();
+  Int drainTasksTo(std::vector<TaskRef>& tasks);
+  [[nodiscard]] bool holdsAnyTask() const;  // no step
+
+  // queue.cpp, for the owner
+  void allocateQueue();
+  void pushTask(TaskRef task);
+  TaskRef unpushTask(ForkJoinTaskBase& task);
+  TaskRef pollLocalTask();
+  [[nodiscard]] TaskRef peekTask() const;
+  [[nodiscard]] Int getQueueSize(port::Site site = port::Site::here()) const;
+  void execTask(TaskRef task);
+
+  // scanning.cpp
+  TaskRef pollTask();
+  void helpQuiescePool();
+  [[nodiscard]] Int getEstimatedSurplusTaskCount() const;
+
+  // joining.cpp
+  Status joinTask(ForkJoinTaskBase& joinMe);
+
+  ArrayField queue{*this, "queue"};
+  PoolCore& pool;
+  const Ref<port::ThreadRecord> thread;
+  // The index of the last worker to steal from this one. Written by thieves and joiners.
+  port::Field<Int> stealHint{*this, "stealHint"};
+  // The next waiter down the idle stack. Written by the owner before it pushes itself.
+  port::Field<EventCount> nextWait{*this, "nextWait"};
+  // Written by whoever pops this worker from the idle stack.
+  port::Field<EventCount> eventCount{*this, "eventCount"};
+  port::Field<bool> terminate{*this, "terminate"};
+  port::Field<bool> parked{*this, "parked"};
+  // Written by the owner. Joiners follow these two from worker to worker.
+  port::RefField<ForkJoinTaskBase> currentSteal{*this, "currentSteal"};
+  port::RefField<ForkJoinTaskBase> currentJoin{*this, "currentJoin"};
+
+  // The owner's alone.
+  Int poolIndex;
+  Int seed;
+  Int stealCount;
+  const bool locallyFifo;
+
+ private:
+  enum class Help { emptied, finished };
+
+  TaskArray& growQueue();
+  TaskRef popTask();
+  TaskRef locallyDeqTask();
+  TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,
+                    port::Site site = port::Site::here());
+  void execLocalTasks();
+
+  Int nextSeed();
+  WorkerGuard findVictim(const Registry& workers);
+
+  bool localHelpJoinTask(const ForkJoinTaskBase& joinMe);
+  bool helpJoinTask(ForkJoinTaskBase& joinMe);
+  WorkerGuard findStealer(const Registry& workers, Int mask, const ForkJoinTaskBase& task);
+  Help helpOneStealer(Worker& stealer, const ForkJoinTaskBase& joinMe, const ForkJoinTaskBase& task,
+                      bool& helped);
+  Status tryDeqAndExec(ForkJoinTaskBase& task);
+  bool stealAndExec(Worker& victim, Front front, TaskSighting task);
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

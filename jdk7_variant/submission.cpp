@@ -1,0 +1,63 @@
+// How a task gets in from outside: through one queue, whose producers take turns under a lock.
+#include "pool_core.hpp"
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+TaskRef PoolCore::checkedTask(TaskRef task) {
+  if (!task) port::throwNullTask();
+  task->requireMade();
+  return task;
+}
+
+void PoolCore::forkOrSubmit(TaskRef task) {
+  if (shutdown.getVolatile()) port::throwShutDown();
+  Worker* const self = currentWorker();
+  if (isOwnWorker(self)) {
+    self->pushTask(std::move(task));
+  } else {
+    addSubmission(std::move(task));
+  }
+}
+
+void PoolCore::invoke(ForkJoinTaskBase& task) {
+  if (shutdown.getVolatile()) port::throwShutDown();
+  if (isOwnWorker(currentWorker())) {
+    task.invoke();
+  } else {
+    addSubmission(TaskRef(&task));
+    task.join();
+  }
+}
+
+void PoolCore::addSubmission(TaskRef task) {
+  {
+    const port::Synchronized lock(submissionLock);
+    TaskArray* slots = submissionQueue.getPlain();
+    const Int oldTop = queueTop.getPlain();
+
+    // Only after a failed growth. Java would overwrite the oldest task.
+    if (oldTop - queueBase.peek() > slots->mask()) slots = &growSubmissionQueue();
+
+    slots->at(oldTop).putOrdered(std::move(task));
+    // J7-WAKE-1: a submitter publishes `queueTop` and then reads `ctl`; a worker going idle
+    // publishes `ctl` and then reads `queueTop`. With a full barrier on each side, one of them sees
+    // the other.
+    queueTop.setPlainFenced(oldTop + 1);
+    if (oldTop - queueBase.getVolatile() == slots->mask()) growSubmissionQueue();
+  }
+  signalWork();
+}
+
+TaskArray& PoolCore::growSubmissionQueue() {
+  return grow(submissionQueue, INITIAL_QUEUE_CAPACITY, MAXIMUM_QUEUE_CAPACITY);
+}
+
+TaskRef PoolCore::pollSubmission() {
+  while (const Front front = findFront(submissionQueue)) {
+    const TaskSighting seen = front.slots->at(front.position).getPlain();
+    if (TaskRef task = takeAtBase(*front.slots, front.position, seen)) return task;
+  }
+  return {};
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -1,0 +1,135 @@
+// Shutting down: `shutdown` refuses submissions, STOP_BIT ends the workers, and the pool has
+// terminated when the last has gone.
+#include "pool_core.hpp"
+
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/runtime.hpp>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+// Returns whether the pool has reached STOP. `now` does not wait for the work to run out.
+//
+// J7-STOP-1: an orderly shutdown stops the pool only if no worker is active, blocked or quiescing
+// and no submission is queued, all under one value of `ctl`.
+bool PoolCore::tryTerminate(bool now) {
+  Ctl seen = ctl.getVolatile();
+  for (; !seen.isStopping(); seen = ctl.getVolatile()) {
+    if (!now) {
+      if (activeCount(seen) != 0) return false;
+      if (!shutdown.getVolatile() || blockedCount.getVolatile() != 0 ||
+          quiescerCount.getVolatile() != 0 || hasTasks()) {
+        if (ctl.getVolatile() == seen) return false;
+        continue;
+      }
+    }
+    if (ctl.cas(seen, seen.stopping())) startTerminating();
+  }
+  if (totalCount(seen) == 0) port::Synchronized(submissionLock).notifyAll();
+  return true;
+}
+
+// Three passes, each more forceful than the last. Only the thread that set STOP_BIT makes them.
+void PoolCore::startTerminating() {
+  cancelSubmissions();
+  for (int pass = 0; pass < 3; ++pass) {
+    const Registry* const registry = workers.getPlain();
+    for (Int index = 0; index < registry->length(); ++index) {
+      const WorkerGuard worker = registry->guardPlain(index);
+      if (!worker) continue;
+      worker->terminate.setVolatile(true);
+      if (pass > 0) worker->cancelTasks();
+      if (pass > 1 && !port::isInterrupted(*worker->thread)) port::interrupt(*worker->thread);
+    }
+    terminateWaiters();
+  }
+}
+
+void PoolCore::cancelSubmissions() {
+  while (hasTasks()) {
+    if (const TaskRef task = pollSubmission()) task->cancelIgnoringExceptions();
+  }
+}
+
+// Empties the idle stack. An empty one names index 0xffff, which no registry has.
+void PoolCore::terminateWaiters() {
+  const Registry* const registry = workers.getPlain();
+  for (;;) {
+    const Ctl seen = ctl.getVolatile();
+    const Int index = seen.topWaiter().poolIndex();
+    const WorkerGuard waiter =
+        index < registry->length() ? registry->guardPlain(index) : WorkerGuard();
+    if (!waiter || waiter->eventCount.getVolatile() != seen.topWaiter().masked()) return;
+
+    const Ctl next = seen.plusActive(1).withTopWaiter(waiter->nextWait.getPlain());
+    if (!ctl.cas(seen, next)) continue;
+    waiter->terminate.setVolatile(true);
+    waiter->eventCount.setVolatile(seen.topWaiter().next());
+    if (waiter->parked.getVolatile()) port::unpark(*waiter->thread);
+  }
+}
+
+bool PoolCore::isAtLeastTerminating(port::Site site) const {
+  return ctl.getVolatile(site).isStopping();
+}
+
+bool PoolCore::isTerminated() const {
+  const Ctl seen = ctl.getVolatile();
+  return seen.isStopping() && totalCount(seen) == 0;
+}
+
+bool PoolCore::awaitTermination(Long nanos) {
+  port::Synchronized termination(submissionLock);
+  while (!isTerminated()) {
+    if (nanos <= 0) return false;
+    nanos = termination.awaitNanos(nanos);
+  }
+  return true;
+}
+
+// The rest of this file has no counterpart in Java, where the collector takes a pool.
+
+void PoolCore::close() noexcept {
+  shutdown.setVolatile(true);
+  port::attempt([this] { tryTerminate(false); });
+  threads->windDown({
+      .queuedCount = [this] { return peekQueuedCount(); },
+      .wakeOne = [this] { tryReleaseWaiter(); },
+      .stop =
+          [this] {
+            tryTerminate(true);
+            terminateWaiters();
+          },
+      .cancelLeftovers = [this] { cancelLeftovers(); },
+  });
+}
+
+// A submission may have raced with `close`, or the pool was destroyed on its own worker.
+PoolCore::~PoolCore() {
+  port::attempt([this] { cancelLeftovers(); });
+}
+
+void PoolCore::cancelLeftovers() {
+  if (peekSize() != 0) cancelSubmissions();
+  const auto empty = [](Worker& worker) {
+    if (!worker.holdsAnyTask()) return;
+    worker.cancelTasks();
+    worker.currentJoin.setPlain(nullptr);
+    worker.currentSteal.setPlain(nullptr);
+  };
+  for (const Ref<Worker>& orphan : orphans.takeAll()) empty(*orphan);
+  const Registry* const registry = workers.peek();
+  for (Int index = 0; index < registry->length(); ++index) {
+    if (const WorkerGuard worker = registry->peek(index)) empty(*worker);
+  }
+}
+
+Long PoolCore::peekQueuedCount() const {
+  Long count = peekSize().toLong();
+  const Registry* const registry = workers.peek();
+  for (Int index = 0; index < registry->length(); ++index) {
+    if (const WorkerGuard worker = registry->peek(index)) count += worker->peekSize().toLong();
+  }
+  return count;
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

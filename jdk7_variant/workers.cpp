@@ -1,0 +1,187 @@
+// A worker's birth and death.
+#include "pool_core.hpp"
+
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/runtime.hpp>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+// The worker has been counted already. If the factory gives none, the counts are taken back, and
+// what it threw goes on to the caller, unless that is a worker.
+void PoolCore::addWorker() {
+  Ref<ForkJoinWorkerThread> worker;
+  const Ref<port::Failure> failure = port::attempt([&] {
+    Ref<ForkJoinWorkerThread> made = factory(standIn);
+    if (!made) return;
+    if (made->pool_ != this || !made->isMade() || made->acceptedByPool_)
+      port::throwUnusableWorker();
+    made->acceptedByPool_ = true;
+    worker = std::move(made);
+  });
+  if (worker) {
+    worker->start(*threads, stackSize, port::Design::jdk7, worker->worker_.get());
+    return;
+  }
+
+  while (!tryUncountWorker()) {
+  }
+  if (!tryTerminate(false) && failure && currentWorker() == nullptr) failure->rethrow();
+}
+
+bool PoolCore::tryUncountWorker() {
+  const Ctl seen = ctl.getVolatile();
+  return ctl.cas(seen, seen.plusActive(-1).plusTotal(-1));
+}
+
+// The number that ends the worker's name.
+Int PoolCore::nextWorkerName() { return addWithCas(nextWorkerNumber, 1); }
+
+Ref<Worker> PoolCore::registerWorker(port::ThreadRecord& thread) {
+  auto worker = make<Worker>(*this, thread);
+  for (;;) {
+    ScanGuard guard = scanGuard.getVolatile();
+    if (!guard.isLocked() && scanGuard.cas(guard, guard.locked())) {
+      const port::Finally unlock([&] { scanGuard.setVolatile(guard); });
+      guard = placeInRegistry(worker, guard);
+      return worker;
+    }
+    helpWhileRegistryIsLocked();
+  }
+}
+
+// Takes the index that was freed or passed last, or else the lowest free one. Returns the word to
+// unlock with.
+ScanGuard PoolCore::placeInRegistry(const Ref<Worker>& worker, ScanGuard guard) {
+  Registry* registry = workers.getPlain();
+  Int index = nextWorkerIndex;
+  if (index >= registry->length() || registry->getPlain(index) != nullptr) {
+    index = 0;
+    while (index < registry->length() && registry->getPlain(index) != nullptr) ++index;
+    if (index == registry->length()) {
+      registry = &registry->doubled();
+      workers.setPlain(registry);
+    }
+  }
+  worker->poolIndex = index;
+  registry->setPlain(index, worker);
+  nextWorkerIndex = index + 1;
+  return index > guard.mask() ? guard.widened() : guard.nextVersion();
+}
+
+// The creator of a worker would only spin, so it passes on signals instead.
+void PoolCore::helpWhileRegistryIsLocked() {
+  const Registry* const registry = workers.getPlain();
+  for (Int index = 0; index < registry->length(); ++index) {
+    const WorkerGuard other = registry->guardPlain(index);
+    if (other && other->hasTasks() && tryReleaseWaiter()) return;
+  }
+}
+
+bool PoolCore::tryRemoveFromRegistry(const Worker& worker) {
+  const ScanGuard guard = scanGuard.getVolatile();
+  if (guard.isLocked() || !scanGuard.cas(guard, guard.locked())) return false;
+
+  Registry* const registry = workers.getPlain();
+  if (registry->getPlain(worker.poolIndex) == &worker)
+    registry->setPlain(worker.poolIndex, nullptr);
+  nextWorkerIndex = worker.poolIndex;
+  scanGuard.setVolatile(guard.nextVersion());
+  return true;
+}
+
+// Three updates, each retried until it succeeds. The steals may go at any time, but the worker is
+// out of the registry before it is out of the counts.
+void PoolCore::deregisterWorker(Worker& worker, bool diedAbnormally) {
+  bool removed = false;
+  bool uncounted = false;
+  bool stealsAdded = worker.stealCount == 0;
+  while (!uncounted || !stealsAdded) {
+    if (!removed) removed = tryRemoveFromRegistry(worker);
+    if (removed && !uncounted) uncounted = tryUncountWorker();
+    if (!stealsAdded) stealsAdded = tryAddSteals(worker.stealCount);
+  }
+
+  if (tryTerminate(false)) return;
+  if (diedAbnormally) {
+    signalWork();
+  } else {
+    tryReleaseWaiter();
+  }
+}
+
+ForkJoinWorkerThread::ForkJoinWorkerThread(PoolCore& pool)
+    : pool_(&pool), number_(pool.nextWorkerName().value()), worker_(pool.registerWorker(record())) {
+  worker_->eventCount.setVolatile(EventCount::ofNewWorker(worker_->poolIndex));
+}
+
+// Delegates, so that the destructor undoes the registration if anything after it throws.
+ForkJoinWorkerThread::ForkJoinWorkerThread(ForkJoinPool& pool) : ForkJoinWorkerThread(pool.core_) {
+  setNames(port::Design::jdk7, pool_->workerNamePrefix, pool_->poolNumber, number_);
+}
+
+// In Java, a worker that its factory throws away stays registered.
+ForkJoinWorkerThread::~ForkJoinWorkerThread() {
+  while (!acceptedByPool_ && !pool_->tryRemoveFromRegistry(*worker_)) port::yield();
+}
+
+void ForkJoinWorkerThread::run() {
+  const Ref<port::Failure> failure = port::attempt([this] {
+    onStart();
+    pool_->work(*worker_);
+  });
+  onTermination(failure ? failure->share() : nullptr);
+}
+
+void ForkJoinWorkerThread::onStart() {
+  worker_->allocateQueue();
+  const Int seed = port::nextRandom(port::RandomUse::seed);
+  worker_->seed = seed == 0 ? Int(1) : seed;
+}
+
+void ForkJoinWorkerThread::onTermination(std::exception_ptr exception) {
+  const Ref<port::Failure> failure = port::attempt([&] {
+    worker_->terminate.setVolatile(true);
+    worker_->cancelTasks();
+    pool_->deregisterWorker(*worker_, static_cast<bool>(exception));
+  });
+  if (exception) std::rethrow_exception(exception);
+  if (failure) failure->rethrow();
+}
+
+bool ForkJoinWorkerThread::dispatchUncaughtException(const std::exception_ptr& exception) {
+  const UncaughtExceptionHandler& handler = getUncaughtExceptionHandler();
+  if (handler) handler(*this, exception);
+  return static_cast<bool>(handler);
+}
+
+// The handler and the rest of an `onTermination` run after deregistration, and may have forked.
+void ForkJoinWorkerThread::onExit() noexcept {
+  if (worker_->holdsAnyTask()) port::attempt([this] { pool_->orphans.add(worker_); });
+}
+
+void ForkJoinWorkerThread::managedBlock(port::ManagedBlocker& blocker) {
+  PoolCore::managedBlock(blocker);
+}
+
+ForkJoinWorkerThread* ForkJoinWorkerThread::current() {
+  if (currentWorker() == nullptr) return nullptr;
+  return static_cast<ForkJoinWorkerThread*>(port::locals().worker);
+}
+
+PoolView ForkJoinWorkerThread::getPool() const { return PoolView(pool_->standIn); }
+int ForkJoinWorkerThread::getPoolIndex() const { return worker_->poolIndex.value(); }
+
+const UncaughtExceptionHandler& ForkJoinWorkerThread::getUncaughtExceptionHandler() const {
+  return ownHandler_ ? ownHandler_ : pool_->ueh;
+}
+
+void ForkJoinWorkerThread::setUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
+  ownHandler_ = std::move(handler);
+}
+
+Ref<ForkJoinWorkerThread> DefaultForkJoinWorkerThreadFactory::newThread(ForkJoinPool& pool) {
+  return make<ForkJoinWorkerThread>(pool);
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

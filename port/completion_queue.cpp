@@ -1,0 +1,41 @@
+#include <forkjoin/port/completion_queue.hpp>
+
+#include <forkjoin/port/runtime.hpp>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+void CompletionQueue::expectOneMore() {
+  const Synchronized monitor(lock_);
+  finished_.emplace_back();
+}
+
+void CompletionQueue::add(std::size_t index) {
+  Synchronized monitor(lock_);
+  finished_[added_++] = index;
+  monitor.notifyAll();
+}
+
+std::optional<std::size_t> CompletionQueue::poll() {
+  const Synchronized monitor(lock_);
+  if (removed_ == added_) return std::nullopt;
+  return finished_[removed_++];
+}
+
+std::optional<std::size_t> CompletionQueue::poll(Long nanos) {
+  if (clearInterrupt()) throw InterruptedException();
+  Synchronized monitor(lock_);
+  while (removed_ == added_) {
+    if (nanos <= 0) return std::nullopt;
+    nanos = monitor.awaitNanos(nanos);
+  }
+  return finished_[removed_++];
+}
+
+std::size_t CompletionQueue::take() {
+  if (clearInterrupt()) throw InterruptedException();
+  Synchronized monitor(lock_);
+  while (removed_ == added_) monitor.wait(kForever);
+  return finished_[removed_++];
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,97 @@
+#include <forkjoin/port/guard.hpp>
+
+#include <forkjoin/port/runtime.hpp>
+
+#include <mutex>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+namespace {
+
+// Slots are reused, not freed, so there are as many as were ever in use at one time.
+struct HazardDomain {
+  HazardDomain() = default;
+  HazardDomain(const HazardDomain&) = delete;
+  HazardDomain& operator=(const HazardDomain&) = delete;
+  ~HazardDomain() {
+    while (allSlots != nullptr) delete std::exchange(allSlots, allSlots->nextOfAll);
+  }
+
+  bool isGuarded(const Guarded* object) const {
+    for (const HazardSlot* slot = allSlots; slot != nullptr; slot = slot->nextOfAll) {
+      if (slot->guarded.load(std::memory_order_seq_cst) == object) return true;
+    }
+    return false;
+  }
+
+  InternalMutex mutex;
+  HazardSlot* allSlots = nullptr;
+  HazardSlot* freeSlots = nullptr;
+  const Guarded* retired = nullptr;
+};
+
+HazardDomain& domain() { return singleton<HazardDomain>(); }
+
+}  // namespace
+
+// Makes sure of the domain now, while running out of memory can still be reported.
+Guarded::Guarded() { domain(); }
+
+void Guarded::dispose() const noexcept {
+  {
+    const std::lock_guard lock(domain().mutex);
+    nextRetired_ = std::exchange(domain().retired, this);
+  }
+  sweep();
+}
+
+void Guarded::sweep() noexcept {
+  const Guarded* unguarded = nullptr;
+  {
+    HazardDomain& hazards = domain();
+    const std::lock_guard lock(hazards.mutex);
+    const Guarded* object = std::exchange(hazards.retired, nullptr);
+    while (object != nullptr) {
+      const Guarded*& list = hazards.isGuarded(object) ? hazards.retired : unguarded;
+      const Guarded* const next = std::exchange(object->nextRetired_, list);
+      list = std::exchange(object, next);
+    }
+  }
+  while (unguarded != nullptr) delete std::exchange(unguarded, unguarded->nextRetired_);
+}
+
+HazardSlot* newHazardSlot() {
+  currentThread();  // has the slots returned when the thread ends
+  HazardDomain& hazards = domain();
+  const std::lock_guard lock(hazards.mutex);
+  if (hazards.freeSlots != nullptr) {
+    return std::exchange(hazards.freeSlots, hazards.freeSlots->nextFree);
+  }
+  auto* const slot = new HazardSlot();
+  slot->nextOfAll = std::exchange(hazards.allSlots, slot);
+  return slot;
+}
+
+void reserveHazardSlots() {
+  HazardSlot*& own = locals().freeHazardSlots;
+  int spare = 0;
+  for (const HazardSlot* slot = own; slot != nullptr; slot = slot->nextFree) ++spare;
+  for (; spare < kReservedHazardSlots; ++spare) {
+    HazardSlot* const slot = newHazardSlot();
+    slot->nextFree = std::exchange(own, slot);
+  }
+}
+
+void returnHazardSlots() noexcept {
+  HazardSlot*& own = locals().freeHazardSlots;
+  if (own == nullptr) return;
+  {
+    const std::lock_guard lock(domain().mutex);
+    while (own != nullptr) {
+      HazardSlot* const slot = std::exchange(own, own->nextFree);
+      slot->nextFree = std::exchange(domain().freeSlots, slot);
+    }
+  }
+  Guarded::sweep();  // this thread may have been the last to guard something
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

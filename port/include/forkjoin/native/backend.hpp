@@ -1,0 +1,61 @@
+// The native back end: real atomics and threads. Steps compile to nothing.
+#pragma once
+
+#define FORKJOIN_BACKEND native
+
+#include <forkjoin/port/locals.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+namespace forkjoin::inline native::port {
+
+template <class T>
+using Atomic = std::atomic<T>;
+
+// Guards the port's own bookkeeping. Never held across a step.
+using InternalMutex = std::mutex;
+
+struct Site {
+  [[gnu::always_inline]] static constexpr Site here() { return {}; }
+};
+
+struct Identity {
+  constexpr Identity() = default;
+  constexpr explicit Identity(Kind /*kind*/) {}
+  friend constexpr bool operator==(Identity /*left*/, Identity /*right*/) { return true; }
+};
+
+struct Location {
+  constexpr Location(Identity /*owner*/, const char* /*field*/) {}
+  constexpr Location(Identity /*array*/, std::int32_t /*index*/) {}
+};
+
+[[gnu::always_inline]] inline void beginStep(Site /*site*/) {}
+
+template <class... Values>
+[[gnu::always_inline]] inline void endStep(Op /*op*/, Location /*location*/, Values... /*values*/) {
+}
+
+struct MonitorWaiter;
+struct MonitorState {
+  std::mutex mutex;
+  MonitorWaiter* waiters = nullptr;
+};
+
+extern constinit thread_local Locals threadLocals;
+[[gnu::always_inline]] inline Locals& locals() { return threadLocals; }
+
+// Never destroyed, because workers may still be running while the process exits.
+template <class T>
+T& singleton() {
+  static T* const instance = new T();
+  return *instance;
+}
+
+// The simulated back end can shrink the queues, to reach their growth in a short run.
+constexpr std::int32_t initialCapacity(std::int32_t javaValue) { return javaValue; }
+constexpr std::int32_t maximumCapacity(std::int32_t javaValue) { return javaValue; }
+
+}  // namespace forkjoin::inline native::port

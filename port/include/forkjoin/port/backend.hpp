@@ -1,0 +1,37 @@
+// Chooses the back end: what a step is, and what threads, monitors and the clock are made of.
+//
+// A back end's header defines FORKJOIN_BACKEND, the name of its inline namespace, and in
+// forkjoin::port the types Atomic, Site, Identity, Location, MonitorState and InternalMutex and the
+// functions beginStep, endStep, locals, singleton, initialCapacity and maximumCapacity. Its sources
+// define what runtime.hpp and monitor.hpp declare. Because of the inline namespace, the same source
+// gives different symbols on each back end, and one program can link both.
+#pragma once
+
+#if defined(FORKJOIN_BACKEND_HEADER)
+#include FORKJOIN_BACKEND_HEADER
+#elif defined(FORKJOIN_SIM)
+#include <forkjoin/sim/backend.hpp>
+#else
+#include <forkjoin/native/backend.hpp>
+#endif
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// The base of everything that has a name in a trace. Empty on the native back end.
+class Object {
+ public:
+  explicit Object(Kind kind) : identity_(kind) {}
+  // A second object that traces treat as the same one.
+  explicit Object(Identity sameAs) : identity_(sameAs) {}
+
+  [[nodiscard]] Identity identity() const { return identity_; }
+
+ private:
+  [[no_unique_address]] Identity identity_;
+};
+
+inline Identity identityOf(const Object* object) {
+  return object == nullptr ? Identity() : object->identity();
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

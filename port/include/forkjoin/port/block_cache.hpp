@@ -1,0 +1,45 @@
+// A per-thread cache in front of `operator new`, for objects as small and short-lived as tasks.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+
+#include <cstddef>
+#include <new>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+constexpr std::size_t blockClassOf(std::size_t size) { return (size - 1) / kBlockGranule; }
+
+void* allocateUncachedBlock(std::size_t blockClass);
+
+// Lets this thread keep freed blocks, unless AddressSanitizer needs to see them freed.
+void openBlockCache() noexcept;
+void closeBlockCache() noexcept;
+
+inline void* allocateBlock(std::size_t size) {
+  const std::size_t blockClass = blockClassOf(size);
+  if (blockClass >= kBlockClasses) return ::operator new(size);
+
+  BlockList& list = locals().blocks[blockClass];
+  BlockList::Block* const block = list.head;
+  if (block == nullptr) [[unlikely]] {
+    return allocateUncachedBlock(blockClass);
+  }
+  list.head = block->next;
+  ++list.room;
+  return block;
+}
+
+// Any thread may free a block, whichever thread allocated it.
+inline void freeBlock(void* block, std::size_t size) noexcept {
+  const std::size_t blockClass = blockClassOf(size);
+  if (blockClass >= kBlockClasses || locals().blocks[blockClass].room == 0) [[unlikely]] {
+    ::operator delete(block);
+    return;
+  }
+  BlockList& list = locals().blocks[blockClass];
+  list.head = ::new (block) BlockList::Block{list.head};
+  --list.room;
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

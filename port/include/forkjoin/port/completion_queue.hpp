@@ -1,0 +1,34 @@
+// Which of `invokeAny`'s callables have finished, in order: Java's `ExecutorCompletionService`.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/monitor.hpp>
+#include <forkjoin/port/ref.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+class CompletionQueue final : public Counted {
+ public:
+  // Makes room, so that the matching `add` cannot fail.
+  void expectOneMore();
+  void add(std::size_t index);
+
+  std::optional<std::size_t> poll();
+
+  // These two can be interrupted.
+  std::optional<std::size_t> poll(Long nanos);
+  std::size_t take();
+
+ private:
+  Lock lock_;
+  std::vector<std::size_t> finished_;
+  std::size_t added_ = 0;
+  std::size_t removed_ = 0;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,113 @@
+// One atomic word that owns a counted reference and can be read while others replace it.
+//
+// Reading a pointer and then raising its count is a race: the owner may drop the last count in
+// between. So bit 0 of the word is a pin. Whoever sets it is the only one who may change the word
+// until it is cleared, and the word's own count keeps the object alive meanwhile. Under a pin there
+// is no step, no user code, no lock and no second pin.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/ref.hpp>
+
+#include <atomic>
+#include <cstdint>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// Spins, then yields, then sleeps: yielding alone would starve a pinner of lower priority.
+void waitForUnpin(unsigned attempt) noexcept;
+
+template <class T>
+class CountedWord {
+ public:
+  CountedWord() = default;
+  CountedWord(const CountedWord&) = delete;
+  CountedWord& operator=(const CountedWord&) = delete;
+  ~CountedWord() { Ref<T>::adopt(decode(word_.load(std::memory_order_relaxed))); }
+
+  // For comparing only: the object may be freed at any moment.
+  [[nodiscard]] T* peek() const { return decode(word_.load(std::memory_order_seq_cst)); }
+
+  [[nodiscard]] Ref<T> load() const {
+    for (;;) {
+      T* const seen = peek();
+      if (seen == nullptr) return {};
+      if (!replace(seen, encode(seen) | kPin)) continue;
+      Ref<T> held(seen);
+      word_.store(encode(seen), std::memory_order_release);
+      return held;
+    }
+  }
+
+  // For a word that is null and has no other writer. Nobody pins a null word.
+  template <std::memory_order kOrder>
+  void fill(Ref<T> value) {
+    word_.store(encode(value.detach()), kOrder);
+  }
+
+  [[nodiscard]] Ref<T> exchange(Ref<T> value) {
+    const std::uintptr_t desired = encode(value.detach());
+    for (;;) {
+      T* const seen = peek();
+      if (replace(seen, desired)) return Ref<T>::adopt(seen);
+    }
+  }
+
+  // On success `value` and the word have swapped their contents.
+  bool compareAndSwap(const T* expected, Ref<T>& value) {
+    if (!replace(expected, encode(value.get()))) return false;
+    static_cast<void>(value.detach());
+    value = Ref<T>::adopt(decode(encode(expected)));
+    return true;
+  }
+
+  // Empties the word if it holds `expected` and `stillWanted()` says so while it is pinned.
+  template <class Check>
+  Ref<T> takeIf(const T* expected, Check stillWanted) {
+    const std::uintptr_t word = encode(expected);
+    if (!replace(expected, word | kPin)) return {};
+    const bool take = stillWanted();
+    word_.store(take ? 0 : word, std::memory_order_release);
+    return Ref<T>::adopt(take ? decode(word) : nullptr);
+  }
+
+ private:
+  static constexpr std::uintptr_t kPin = 1;
+
+  static std::uintptr_t encode(const T* object) { return reinterpret_cast<std::uintptr_t>(object); }
+  static T* decode(std::uintptr_t word) { return reinterpret_cast<T*>(word & ~kPin); }
+
+  // A CAS for which a pinned `expected` is neither a match nor a mismatch, but a reason to wait.
+  bool replace(const T* expected, std::uintptr_t desired) const {
+    for (unsigned attempt = 0;; ++attempt) {
+      std::uintptr_t seen = encode(expected);
+      if (word_.compare_exchange_strong(seen, desired, std::memory_order_seq_cst)) return true;
+      if (seen != (encode(expected) | kPin)) return false;
+      waitForUnpin(attempt);
+    }
+  }
+
+  mutable Atomic<std::uintptr_t> word_{0};
+};
+
+// A pointer that was read without a count. It can be compared and used in a CAS, but not followed.
+template <class T>
+class Sighting {
+ public:
+  // Made within the step that read it, when a simulated object is certain to be alive.
+  Sighting(const T* object) : address_(object), identity_(identityOf(object)) {}
+
+  [[nodiscard]] const T* address() const { return address_; }
+  [[nodiscard]] Identity identity() const { return identity_; }
+  explicit operator bool() const { return address_ != nullptr; }
+
+  friend bool operator==(const Sighting& a, const Sighting& b) {
+    return a.address_ == b.address_ && a.identity_ == b.identity_;
+  }
+
+ private:
+  const T* address_;
+  [[no_unique_address]] Identity identity_;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,187 @@
+// What both pools inherit from Java's `AbstractExecutorService`: `invokeAny`, and `invokeAll` with
+// a timeout. It stands on the pool's public methods alone.
+#pragma once
+
+#include <forkjoin/exceptions.hpp>
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/completion_queue.hpp>
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/field.hpp>
+#include <forkjoin/port/ranges.hpp>
+#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/time.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// Cancels every task in a list when the scope ends, unless dismissed.
+template <class List>
+class CancelOnExit {
+ public:
+  explicit CancelOnExit(const List& tasks) : tasks_(&tasks) {}
+  CancelOnExit(const CancelOnExit&) = delete;
+  CancelOnExit& operator=(const CancelOnExit&) = delete;
+  ~CancelOnExit() { cancelNow(); }
+
+  void cancelNow() {
+    if (tasks_ == nullptr) return;
+    for (const auto& task : *std::exchange(tasks_, nullptr)) task->cancel(false);
+  }
+  void dismiss() { tasks_ = nullptr; }
+
+ private:
+  const List* tasks_;
+};
+
+template <class Pool, class TaskBase, template <class> class Task>
+class AbstractExecutorService {
+ public:
+  // The result of one callable that returned normally. If none did, throws an ExecutionException
+  // for the last to fail. Those that have not started by then never will.
+  template <CallableRange R>
+  ResultOfElement<R> invokeAny(R&& callables) {
+    return doInvokeAny(std::forward<R>(callables), std::nullopt);
+  }
+  template <CallableRange R>
+  ResultOfElement<R> invokeAny(R&& callables, Timeout timeout) {
+    return doInvokeAny(std::forward<R>(callables), timeout.nanos());
+  }
+
+  // Runs the callables, and cancels those that have not ended when the time is up.
+  template <CallableRange R>
+  std::vector<Ref<Task<ResultOfElement<R>>>> invokeAll(R&& callables, Timeout timeout) {
+    std::vector<Ref<Task<ResultOfElement<R>>>> futures;
+    CancelOnExit unfinished(futures);
+    for (auto&& callable : callables) {
+      futures.push_back(Pool::newTaskFor(forwardElement<R>(callable)));
+    }
+    if (runAllWithin(futures, timeout.nanos())) unfinished.dismiss();
+    unfinished.cancelNow();
+    return futures;
+  }
+
+ private:
+  // Runs one of `invokeAny`'s tasks, and then reports it.
+  class QueueingFuture final : public Task<void> {
+   public:
+    QueueingFuture(Ref<TaskBase> future, Ref<CompletionQueue> queue, std::size_t index, bool exact)
+        : future_(std::move(future)), queue_(std::move(queue)), index_(index), exact_(exact) {}
+
+    bool cancel(bool mayInterruptIfRunning) override {
+      const bool cancelled = TaskBase::cancel(mayInterruptIfRunning);
+      if (cancelled && !exact_) repairUnreportedCancel();  // Repair K9
+      return cancelled;
+    }
+
+   private:
+    bool exec() override {
+      if (!exact_ && !claimed_.cas(false, true)) return true;
+      future_->quietlyInvoke();
+      queue_->add(index_);
+      return true;
+    }
+
+    // Cancelled in a queue, the original never reports, and `invokeAny` waits for ever.
+    void repairUnreportedCancel() {
+      if (!claimed_.cas(false, true)) return;
+      future_->cancel(false);
+      queue_->add(index_);
+    }
+
+    const Ref<TaskBase> future_;
+    const Ref<CompletionQueue> queue_;
+    const std::size_t index_;
+    const bool exact_;
+    Field<bool> claimed_{*this, "claimed"};
+  };
+
+  Pool& pool() { return static_cast<Pool&>(*this); }
+
+  // Submits one callable at a time, and looks for a result in between.
+  template <class R>
+  ResultOfElement<R> doInvokeAny(R&& callables, std::optional<Long> nanos) {
+    auto next = std::ranges::begin(callables);
+    const auto end = std::ranges::end(callables);
+    if (next == end) throw std::invalid_argument("invokeAny needs at least one callable");
+
+    std::vector<Ref<Task<ResultOfElement<R>>>> futures;
+    const CancelOnExit losers(futures);
+    const auto queue = make<CompletionQueue>();
+    const Long deadline = nanos ? nanoTime() + *nanos : Long(0);
+    Ref<Failure> lastFailure;
+
+    for (std::size_t failed = 0; next != end || failed < futures.size();) {
+      std::optional<std::size_t> finished = queue->poll();
+      if (!finished && next != end) {
+        futures.push_back(Pool::newTaskFor(forwardElement<R>(*next)));
+        queue->expectOneMore();
+        pool().execute(
+            make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().isExact()));
+        ++next;
+        continue;
+      }
+      if (!finished) finished = awaitNext(*queue, nanos, deadline);
+      lastFailure = executionFailureOf(*futures[*finished]);
+      if (!lastFailure) return futures[*finished]->takeRawResult();
+      ++failed;
+    }
+    lastFailure->rethrow();
+  }
+
+  static std::size_t awaitNext(CompletionQueue& queue, std::optional<Long>& nanos, Long deadline) {
+    if (!nanos) return queue.take();
+    const std::optional<std::size_t> finished = queue.poll(*nanos);
+    if (!finished) throw TimeoutException();
+    nanos = deadline - nanoTime();
+    return *finished;
+  }
+
+  // What `get` throws, as an ExecutionException. An interrupt goes on up.
+  static Ref<Failure> executionFailureOf(TaskBase& future) {
+    try {
+      future.get();
+      return nullptr;
+    } catch (const ExecutionException&) {
+      return Failure::caught();
+    } catch (const CancellationException&) {
+      return attempt([] { throw ExecutionException("the task was cancelled"); });
+    }
+  }
+
+  // Returns false if the time ran out. The clock is read after every submission, too.
+  template <class Futures>
+  bool runAllWithin(const Futures& futures, Long nanos) {
+    const Long deadline = nanoTime() + nanos;
+    for (const auto& future : futures) {
+      pool().execute(future);
+      nanos = deadline - nanoTime();
+      if (nanos <= 0) return false;
+    }
+    for (const auto& future : futures) {
+      if (future->isDone()) continue;
+      if (nanos <= 0 || !awaitQuietly(*future, nanos)) return false;
+      nanos = deadline - nanoTime();
+    }
+    return true;
+  }
+
+  static bool awaitQuietly(TaskBase& future, Long nanos) {
+    try {
+      future.get(std::chrono::nanoseconds(nanos.value()));
+    } catch (const TimeoutException&) {
+      return false;
+    } catch (const CancellationException&) {
+      // The outcome stays in the task, for the caller.
+    } catch (const ExecutionException&) {
+      // Likewise.
+    }
+    return true;
+  }
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,47 @@
+// Everything that the port keeps for each thread. A back end's header includes this one.
+#pragma once
+
+#include <forkjoin/port/vocabulary.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+using vocabulary::Kind;
+using vocabulary::Op;
+
+class Counted;
+class ThreadRecord;
+class WorkerThread;
+struct HazardSlot;
+
+enum class Design : std::uint8_t { jdk7, jdk8 };
+
+// Freed blocks of one size, kept for the next allocation on this thread.
+struct BlockList {
+  struct Block {
+    Block* next;
+  };
+  Block* head = nullptr;
+  std::uint32_t room = 0;  // how many more may be kept
+};
+
+inline constexpr std::size_t kBlockGranule = 16;
+inline constexpr std::size_t kBlockClasses = 16;
+
+// Trivially destructible, so that it is still usable while static destructors run.
+struct Locals {
+  // By design: the running worker's queue. A worker of one design is an outsider to the other.
+  std::array<void*, 2> workerState{};
+  WorkerThread* worker = nullptr;
+  ThreadRecord* thread = nullptr;  // owns a count
+  HazardSlot* freeHazardSlots = nullptr;
+  std::uint32_t destructionDepth = 0;
+  std::vector<const Counted*>* postponedDestructions = nullptr;
+  std::array<BlockList, kBlockClasses> blocks{};
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,59 @@
+// A shared field that owns a reference, such as `currentSteal`. Every access is one step.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/counted_word.hpp>
+#include <forkjoin/port/ref.hpp>
+
+#include <utility>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// `get` only sights the object; `hold` is the same Java read, and also takes a count.
+template <class T>
+class RefField {
+ public:
+  RefField(const Object& owner, const char* name) : location_(owner.identity(), name) {}
+
+  [[nodiscard]] Sighting<T> getPlain(Site site = Site::here()) const { return get(Op::ld, site); }
+  [[nodiscard]] Sighting<T> getVolatile(Site site = Site::here()) const {
+    return get(Op::ldv, site);
+  }
+  [[nodiscard]] Ref<T> holdPlain(Site site = Site::here()) const { return hold(Op::ld, site); }
+  [[nodiscard]] Ref<T> holdVolatile(Site site = Site::here()) const { return hold(Op::ldv, site); }
+
+  void setPlain(Ref<T> value, Site site = Site::here()) { set(Op::st, std::move(value), site); }
+  void putOrdered(Ref<T> value, Site site = Site::here()) { set(Op::str, std::move(value), site); }
+  void setVolatile(Ref<T> value, Site site = Site::here()) { set(Op::stv, std::move(value), site); }
+
+  // No step.
+  [[nodiscard]] Ref<T> peek() const { return word_.load(); }
+
+ private:
+  [[nodiscard]] Sighting<T> get(Op op, Site site) const {
+    beginStep(site);
+    const Sighting<T> seen(word_.peek());
+    endStep(op, location_, seen.identity());
+    return seen;
+  }
+
+  [[nodiscard]] Ref<T> hold(Op op, Site site) const {
+    beginStep(site);
+    Ref<T> held = word_.load();
+    endStep(op, location_, identityOf(held.get()));
+    return held;
+  }
+
+  void set(Op op, Ref<T> value, Site site) {
+    beginStep(site);
+    const Identity stored = identityOf(value.get());
+    // Dropped only after the step, since its destructor may be the user's.
+    const Ref<T> previous = word_.exchange(std::move(value));
+    endStep(op, location_, stored);
+  }
+
+  CountedWord<T> word_;
+  [[no_unique_address]] Location location_;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,62 @@
+// The live threads of one pool, whatever its `ctl` says about them.
+//
+// The JVM frees a thread that has ended. Here someone has to join it, so each thread that leaves
+// joins the one that left before it, and the pool's destructor joins the last.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/runnable.hpp>
+#include <forkjoin/port/thread_record.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <optional>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+class ThreadGroup final : public Counted {
+ public:
+  void start(ThreadRecord& thread, Runnable body, std::size_t stackSize, Site site);
+
+  // What a pool's destructor lends to `windDown`.
+  struct PoolActions {
+    std::function<Long()> queuedCount;
+    std::function<void()> wakeOne;
+    std::function<void()> stop;
+    std::function<void()> cancelLeftovers;
+  };
+
+  // For a pool that has been shut down: waits until all its threads are gone, unless the caller is
+  // one of them. It does not rely on the pool reaching termination by itself.
+  void windDown(const PoolActions& pool) noexcept;
+
+  // Nobody will wait for the members: from now on each frees its own stack.
+  void abandon() noexcept;
+
+  [[nodiscard]] std::vector<Ref<ThreadRecord>> members() const;
+
+  // Whether, at one instant, every member was parked with nobody about to wake it.
+  [[nodiscard]] bool isSettled() const;
+
+ private:
+  using Members = std::list<Ref<ThreadRecord>>;
+
+  void leave(Members::iterator member) noexcept;
+  Ref<ThreadRecord> stopCollecting() noexcept;
+  [[nodiscard]] bool containsCurrentThread() const;
+  [[nodiscard]] bool isEmpty() const;
+  [[nodiscard]] std::optional<std::uint64_t> sumOfParkTickets() const;
+  void awaitSettled() const noexcept;
+
+  mutable InternalMutex mutex_;
+  Members members_;
+  Ref<ThreadRecord> lastToLeave_;
+  bool abandoned_ = false;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

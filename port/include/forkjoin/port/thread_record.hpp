@@ -1,0 +1,43 @@
+// The port's record of one thread. It outlives the thread for as long as anyone may signal it.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/ref.hpp>
+
+#include <string>
+#include <vector>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// Each back end derives its own, with the permit, the interrupt flag and the stack.
+class ThreadRecord : public Counted, public Object {
+ public:
+  [[nodiscard]] std::string name() const;
+  void setName(std::string name);
+
+  // Set before the thread starts.
+  std::string osName;
+  Ref<Counted> group;
+
+  // Someone has waited for its end, so that a `Thread`'s destructor need not.
+  Atomic<bool> joined{false};
+
+  // The thread's own.
+  Int probe;
+  Int secondarySeed;
+  std::vector<Ref<Failure>> failuresInUse;
+
+ protected:
+  ThreadRecord() : Object(Kind::thread) {}
+
+ private:
+  mutable InternalMutex nameMutex_;
+  std::string name_;
+};
+
+// Gives back all that the calling thread's `Locals` hold. A back end calls it as the thread ends.
+void releaseLocals() noexcept;
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,125 @@
+// The part of `ForkJoinTask<V>` that depends on `V`. It makes no shared access of its own.
+//
+// `Base` is a variant's `ForkJoinTaskBase`. It does the waiting, and throws unless the task ended
+// normally; what is left is to copy or move the result.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/result_slot.hpp>
+#include <forkjoin/port/time.hpp>
+
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+template <class Base, class V>
+class TypedTask : public Base {
+  static_assert(std::is_object_v<V> && !std::is_const_v<V> && std::is_move_constructible_v<V>,
+                "a task's result is void or a movable value: not a reference, and not const");
+
+ public:
+  using Result = V;
+
+  // Waits, helping with other tasks meanwhile. Rethrows what the task threw.
+  V join() {
+    Base::join();
+    return getRawResult();
+  }
+
+  // Runs the task on this thread, and waits if that does not complete it.
+  V invoke() {
+    Base::invoke();
+    return getRawResult();
+  }
+
+  // Like `join`, but it wraps the task's exception in an ExecutionException, and off a worker it
+  // can be interrupted.
+  V get() {
+    Base::get();
+    return getRawResult();
+  }
+  V get(Timeout timeout) {
+    Base::get(timeout);
+    return getRawResult();
+  }
+
+  // Like `join`, but moves the result out. No other thread may be copying it.
+  V take() {
+    Base::join();
+    return takeRawResult();
+  }
+
+  // Ends the task with this result, whether or not its body has run.
+  virtual void complete(V value) {
+    this->completeUnless(attempt([&] { setRawResult(std::move(value)); }));
+  }
+
+  // The result as it stands, without waiting. If there is none, `V{}`, where Java gives null.
+  V getRawResult() {
+    V* const value = rawResult();
+    if (value == nullptr) return missingResult();
+    if (result_.isTaken()) throwTaken();
+    return *value;
+  }
+
+  V takeRawResult() {
+    V* const value = rawResult();
+    if (!result_.markTaken()) throwTaken();
+    if (value == nullptr) return emptyResult();
+    return std::move(*value);
+  }
+
+  virtual void setRawResult(V value) { result_.store(std::move(value)); }
+
+  void reinitialize() override {
+    result_.compact();
+    Base::reinitialize();
+  }
+
+ protected:
+  // Override this and `setRawResult` to keep the result in a field of your own.
+  virtual V* rawResult() { return result_.find(); }
+
+  ResultSlot<V>& resultSlot() { return result_; }
+
+ private:
+  [[noreturn]] static void throwTaken() {
+    throw std::logic_error("the task's result has already been moved out by take()");
+  }
+
+  V missingResult() {
+    if (result_.isTaken()) throwTaken();
+    return emptyResult();
+  }
+
+  static V emptyResult() {
+    if constexpr (std::is_default_constructible_v<V>) {
+      return V();
+    } else {
+      throw std::logic_error("the task has no result, and its type has no default value");
+    }
+  }
+
+  ResultSlot<V> result_;
+};
+
+template <class Base>
+class TypedTask<Base, void> : public Base {
+ public:
+  using Result = void;
+
+  void take() { Base::join(); }
+
+  virtual void complete() {
+    this->completeUnless(attempt([&] { setRawResult(); }));
+  }
+
+  void getRawResult() {}
+  void takeRawResult() {}
+  virtual void setRawResult() {}
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,70 @@
+// What the two variants' `ForkJoinWorkerThread` classes need of a Java thread.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/ref.hpp>
+#include <forkjoin/thread.hpp>
+
+#include <cstddef>
+#include <exception>
+#include <string>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+class ThreadGroup;
+
+// A wait that a pool should know about, so that it can keep its parallelism up meanwhile.
+class ManagedBlocker {
+ public:
+  virtual ~ManagedBlocker() = default;
+
+  // Waits. Returns true if no more waiting is needed.
+  virtual bool block() = 0;
+
+  // Whether waiting has become unnecessary.
+  virtual bool isReleasable() = 0;
+};
+
+inline void blockUntilReleased(ManagedBlocker& blocker) {
+  while (!blocker.isReleasable() && !blocker.block()) {
+  }
+}
+
+// The calling thread's queue, if it is a worker of that design.
+template <class State>
+State* currentWorkerState(Design design) {
+  return static_cast<State*>(locals().workerState[static_cast<std::size_t>(design)]);
+}
+
+class WorkerThread : public Counted, public Thread {
+ public:
+  // Always true: a worker never keeps the process from exiting.
+  [[nodiscard]] static bool isDaemon() { return true; }
+
+ protected:
+  WorkerThread() : Thread(newThread()) {}
+
+  // The running thread holds a count on this object.
+  void start(ThreadGroup& group, std::size_t stackSize, Design design, void* state,
+             Site site = Site::here());
+
+  // Sets Java's name and the short one that the operating system shows, such as `fj8-1-w3`.
+  void setNames(Design design, const std::string& prefix, int poolNumber, int workerNumber);
+
+  virtual void run() = 0;
+
+ private:
+  friend class ThreadGroup;
+
+  void main(Design design, void* state) noexcept;
+
+  // Returns false if there is no handler.
+  virtual bool dispatchUncaughtException(const std::exception_ptr& exception) = 0;
+
+  // The last thing that runs as a worker.
+  virtual void onExit() noexcept = 0;
+
+  virtual void managedBlock(ManagedBlocker& blocker) = 0;
+};
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

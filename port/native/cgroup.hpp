@@ -1,0 +1,16 @@
+// The processor quota that a container or a service manager has set.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+
+#include <filesystem>
+#include <optional>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+// The tightest quota on the process's group or its ancestors, rounded up to whole processors.
+// `membership` is the process's `cgroup` file, and `mount` where the hierarchies are mounted.
+std::optional<int> cgroupProcessorQuota(const std::filesystem::path& membership,
+                                        const std::filesystem::path& mount);
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,0 +1,129 @@
+#include <forkjoin/port/thread_group.hpp>
+
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/worker_thread.hpp>
+
+#include <mutex>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+void ThreadGroup::start(ThreadRecord& thread, Runnable body, std::size_t stackSize, Site site) {
+  Members::iterator member;
+  {
+    const std::lock_guard lock(mutex_);
+    member = members_.emplace(members_.end(), &thread);
+  }
+  try {
+    thread.group = Ref<Counted>(this);
+    auto runThenLeave = [this, member, body = std::move(body)]() mutable {
+      std::exchange(body, {})();  // what it captured is gone before anyone sees the thread leave
+      leave(member);
+    };
+    startThread(thread, Runnable(std::move(runThenLeave)), stackSize, site);
+  } catch (...) {
+    thread.group.reset();
+    const std::lock_guard lock(mutex_);
+    members_.erase(member);
+    throw;
+  }
+}
+
+void ThreadGroup::leave(Members::iterator member) noexcept {
+  ThreadRecord& self = **member;
+  std::unique_lock lock(mutex_);
+  const bool collected = !abandoned_;
+  const Ref<ThreadRecord> previous = collected ? std::exchange(lastToLeave_, *member) : nullptr;
+  members_.erase(member);
+  lock.unlock();
+
+  if (!collected) detachThread(self);
+  if (previous) reapThread(*previous);
+}
+
+bool ThreadGroup::containsCurrentThread() const {
+  const ThreadRecord* const thread = locals().thread;
+  return thread != nullptr && thread->group == this;
+}
+
+std::vector<Ref<ThreadRecord>> ThreadGroup::members() const {
+  const std::lock_guard lock(mutex_);
+  return {members_.begin(), members_.end()};
+}
+
+bool ThreadGroup::isEmpty() const {
+  const std::lock_guard lock(mutex_);
+  return members_.empty();
+}
+
+std::optional<std::uint64_t> ThreadGroup::sumOfParkTickets() const {
+  std::uint64_t sum = 0;
+  for (const Ref<ThreadRecord>& member : members_) {
+    const std::optional<std::uint64_t> ticket = parkTicket(*member);
+    if (!ticket) return std::nullopt;
+    sum += *ticket;
+  }
+  return sum;
+}
+
+// One pass could see A parked, and then B parked after it had woken A. Tickets only grow, so equal
+// sums mean that nobody stirred between the passes.
+bool ThreadGroup::isSettled() const {
+  const std::lock_guard lock(mutex_);
+  const std::optional<std::uint64_t> first = sumOfParkTickets();
+  return first && first == sumOfParkTickets();
+}
+
+void ThreadGroup::awaitSettled() const noexcept {
+  struct Settling final : ManagedBlocker {
+    explicit Settling(const ThreadGroup& threads) : group(threads) {}
+    bool isReleasable() override { return group.isSettled(); }
+    bool block() override {
+      awaitCondition([this] { return group.isSettled(); });
+      return true;
+    }
+    const ThreadGroup& group;
+  } settling(*this);
+
+  WorkerThread* const worker = locals().worker;
+  // If the other pool cannot afford a spare, the wait still has to happen.
+  if (worker == nullptr || attempt([&] { worker->managedBlock(settling); })) settling.block();
+}
+
+// Normally the first wait ends with no thread left. Otherwise the pool has lost a signal or its
+// counts are wrong, and its workers would sleep for ever. As none is inside a task, they can be
+// stopped by force, once they have had their chance at what is queued.
+void ThreadGroup::windDown(const PoolActions& pool) noexcept {
+  if (containsCurrentThread()) {
+    abandon();
+    return;
+  }
+
+  Long queuedBefore = 0;
+  for (awaitSettled(); !isEmpty(); awaitSettled()) {
+    attempt([&] {
+      const Long queued = pool.queuedCount();
+      if (queued != 0 && queued != std::exchange(queuedBefore, queued)) {
+        pool.wakeOne();
+        return;
+      }
+      pool.stop();
+      for (const Ref<ThreadRecord>& member : members()) interrupt(*member);
+    });
+  }
+  if (const Ref<ThreadRecord> last = stopCollecting()) reapThread(*last);
+  attempt(pool.cancelLeftovers);
+}
+
+Ref<ThreadRecord> ThreadGroup::stopCollecting() noexcept {
+  const std::lock_guard lock(mutex_);
+  abandoned_ = true;
+  return std::move(lastToLeave_);
+}
+
+void ThreadGroup::abandon() noexcept {
+  if (const Ref<ThreadRecord> last = stopCollecting()) detachThread(*last);
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port

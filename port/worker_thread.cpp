@@ -1,0 +1,43 @@
+#include <forkjoin/port/worker_thread.hpp>
+
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/thread_group.hpp>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+void WorkerThread::start(ThreadGroup& group, std::size_t stackSize, Design design, void* state,
+                         Site site) {
+  auto body = [self = Ref<WorkerThread>(this), design, state] { self->main(design, state); };
+  group.start(record(), Runnable(std::move(body)), stackSize, site);
+}
+
+void WorkerThread::main(Design design, void* state) noexcept {
+  void*& currentState = locals().workerState[static_cast<std::size_t>(design)];
+  currentState = state;
+  locals().worker = this;
+  attempt(reserveHazardSlots);  // if this fails, slots are allocated as they are needed
+
+  if (const Ref<Failure> failure = attempt([this] { run(); })) {
+    // As in Java, whatever the handler itself throws is dropped.
+    attempt([&] {
+      const std::exception_ptr exception = failure->share();
+      if (!dispatchUncaughtException(exception)) reportUncaught(getName(), exception);
+    });
+  }
+
+  onExit();
+  locals().worker = nullptr;
+  currentState = nullptr;
+}
+
+void WorkerThread::setNames(Design design, const std::string& prefix, int poolNumber,
+                            int workerNumber) {
+  const std::string worker = std::to_string(workerNumber);
+  const std::string pool = poolNumber == 0 ? "c" : std::to_string(poolNumber);
+  setName(prefix + worker);
+  record().osName = (design == Design::jdk7 ? "fj7-" : "fj8-") + pool + "-w" + worker;
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port
