@@ -13,6 +13,24 @@ function(forkjoin_library name)
     set_target_properties(forkjoin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
   forkjoin_warnings(forkjoin_${name})
+  forkjoin_distribute(${name})
+endfunction()
+
+# Fits a library for installation, and for use as or inside a shared object.
+function(forkjoin_distribute name)
+  set_property(GLOBAL APPEND PROPERTY FORKJOIN_LIBRARIES forkjoin_${name})
+  set_target_properties(forkjoin_${name} PROPERTIES
+    EXPORT_NAME ${name}
+    POSITION_INDEPENDENT_CODE ON
+    # No symbol is marked for export, so a parent's hidden visibility must not apply.
+    CXX_VISIBILITY_PRESET default
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH $ORIGIN)
+  # Position-independent code would otherwise lose inlining between the library's own functions.
+  target_compile_options(forkjoin_${name} PRIVATE -fno-semantic-interposition)
+  # The common pool's workers outlive any dlclose, so a shared library's code must stay mapped.
+  target_link_options(forkjoin_${name} PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:LINKER:-z,nodelete>)
 endfunction()
 
 # Has these sources of the current directory compiled a second time, into forkjoin::sim.

@@ -1,0 +1,29 @@
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The forkjoin project")
+set(CPACK_PACKAGE_VENDOR forkjoin)
+set(CPACK_PACKAGE_DESCRIPTION
+  "The libraries, their headers, and fjlab, which compares the two designs.")
+set(CPACK_PACKAGE_FILE_NAME forkjoin-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_IGNORE_FILES /build/ /\\.git)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
+
+if(FORKJOIN_TEST_PACKAGING)
+  foreach(case Tarball Deb SharedSubdirectory FetchContent)
+    add_test(NAME packaging.${case}
+      COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_packaging.py ${case})
+    set_tests_properties(packaging.${case} PROPERTIES LABELS packaging
+      ENVIRONMENT "FORKJOIN_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
+  endforeach()
+endif()
+
+if(BUILD_TESTING)
+  # Never built: it gives clang-tidy and editors the flags of the outside program.
+  add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp consumer/plugin.cpp)
+  target_link_libraries(consumer_sources PRIVATE forkjoin::jdk7 forkjoin::jdk8)
+endif()

@@ -1,0 +1,3 @@
+#include <forkjoin/jdk8.hpp>
+
+const void* commonPoolOfPlugin() { return &forkjoin::jdk8::ForkJoinPool::commonPool(); }
