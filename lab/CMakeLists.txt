@@ -1,0 +1,49 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(fmt 8 REQUIRED)
+
+# What the subcommands do, apart from arguments and JSON, which are slow to compile.
+add_library(fjlab_core STATIC
+  compare/comparison.cpp
+  compare/explanation.cpp
+  compare/table.cpp
+  decode/decode.cpp
+  decode/layouts.cpp
+  workloads/catalogue.cpp)
+target_include_directories(fjlab_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fjlab_core PUBLIC fmt::fmt forkjoin::jdk7 forkjoin::jdk8)
+forkjoin_warnings(fjlab_core)
+
+# The workloads are one source, compiled for each variant.
+foreach(variant jdk7 jdk8)
+  add_library(fjlab_${variant} OBJECT workloads/measure.cpp)
+  target_compile_definitions(fjlab_${variant} PRIVATE
+    FJLAB_VARIANT=${variant} "FJLAB_VARIANT_HEADER=<forkjoin/${variant}.hpp>")
+  target_include_directories(fjlab_${variant} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(fjlab_${variant} PRIVATE forkjoin::${variant})
+  forkjoin_warnings(fjlab_${variant})
+  target_sources(fjlab_core PRIVATE $<TARGET_OBJECTS:fjlab_${variant}>)
+endforeach()
+
+add_executable(fjlab
+  cli/compare.cpp
+  cli/decode.cpp
+  cli/main.cpp)
+target_compile_definitions(fjlab PRIVATE FJLAB_VERSION="${PROJECT_VERSION}")
+# Nothing here is timed, and optimising CLI11 would be most of a newcomer's first build.
+target_compile_options(fjlab PRIVATE $<$<CONFIG:Release>:-Og>)
+target_link_libraries(fjlab PRIVATE fjlab_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+forkjoin_warnings(fjlab)
+
+if(FORKJOIN_INSTALL)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(fjlab PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+  endif()
+  install(TARGETS fjlab)
+endif()
+
+if(BUILD_TESTING)
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,144 @@
+// fjlab compare: arguments and JSON.
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "compare/comparison.hpp"
+
+namespace fjlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kDefaultThreadLimit = 1000;
+constexpr int kMaximumThreadLimit = 10'000;
+
+struct Options {
+  std::string workload;  // empty for the tour
+  std::optional<Number> size;
+  std::optional<int> parallelism;
+  int threadLimit = kDefaultThreadLimit;
+  bool list = false;
+  bool json = false;
+};
+
+Json toJson(const Measurement& run, Number expected) {
+  Json json;
+  json["result"] = run.result ? Json(*run.result) : Json();
+  json["correct"] = run.result == expected;
+  json["stoppedAtThreadLimit"] = !run.result;
+  json["milliseconds"] = run.milliseconds;
+  for (const CounterName& counter : kCounterNames) json[counter.key] = run.counters.*counter.member;
+  return json;
+}
+
+Json toJson(const Comparison& comparison) {
+  return {{"workload", comparison.workload.name},
+          {"size", comparison.settings.size},
+          {"parallelism", comparison.settings.parallelism},
+          {"maxThreads", comparison.settings.threadLimit},
+          {"expected", comparison.expected},
+          {"variants",
+           {{"jdk7", toJson(comparison.jdk7, comparison.expected)},
+            {"jdk8", toJson(comparison.jdk8, comparison.expected)}}},
+          {"why", explain(comparison)}};
+}
+
+Json workloadListJson() {
+  Json list = Json::array();
+  for (const Workload& workload : workloads()) {
+    list.push_back({{"name", workload.name},
+                    {"description", workload.shape},
+                    {"defaultSize", workload.defaultSize},
+                    {"maximumSize", workload.maximumSize}});
+  }
+  return {{"workloads", list}};
+}
+
+Settings settingsFor(const Workload& workload, const Options& options) {
+  const Settings settings{
+      options.size.value_or(workload.defaultSize),
+      options.parallelism.value_or(std::min(defaultParallelism(), options.threadLimit)),
+      options.threadLimit};
+  if (settings.size > workload.maximumSize) {
+    throw std::invalid_argument(fmt::format("--size: {} takes a size from 1 to {}, not {}",
+                                            workload.name, workload.maximumSize, settings.size));
+  }
+  if (settings.parallelism > settings.threadLimit) {
+    throw std::invalid_argument(
+        fmt::format("--parallelism: {} is above the thread limit of {}; raise --max-threads",
+                    settings.parallelism, settings.threadLimit));
+  }
+  return settings;
+}
+
+void runComparisons(const Options& options) {
+  const bool tour = options.workload.empty();
+  const auto chosen = tour ? workloads() : std::span(findWorkload(options.workload), 1);
+  Json reports = Json::array();
+  bool passed = true;
+  for (const Workload& workload : chosen) {
+    const Comparison comparison = compare(workload, settingsFor(workload, options));
+    if (!options.json) {
+      fmt::print("{}{}", reports.empty() ? "" : "\n", formatTable(comparison));
+      std::fflush(stdout);
+    }
+    reports.push_back(toJson(comparison));
+    for (const std::string& problem : problems(comparison)) {
+      fmt::print(stderr, "fjlab: {}\n", problem);
+      passed = false;
+    }
+  }
+  if (options.json) fmt::print("{}\n", (tour ? Json{{"workloads", reports}} : reports[0]).dump(2));
+  if (!passed) throw CLI::RuntimeError();
+}
+
+}  // namespace
+
+void addCompareCommand(CLI::App& app) {
+  std::vector<std::string> names;
+  Number largestSize = 0;
+  for (const Workload& workload : workloads()) {
+    names.emplace_back(workload.name);
+    largestSize = std::max(largestSize, workload.maximumSize);
+  }
+
+  const auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *app.add_subcommand("compare", "Run the same work on both pools and print them side by side");
+  CLI::Option* const workload =
+      command.add_option("workload", options->workload, "With none, a short tour of them all")
+          ->transform(CLI::IsMember(names, CLI::ignore_case));
+  command.add_option("--size", options->size, "The workload's N; --list gives each range")
+      ->transform(wholeNumber(1, largestSize))
+      ->needs(workload);
+  command
+      .add_option("--parallelism", options->parallelism,
+                  "Target number of active workers (default: the processor count)")
+      ->transform(wholeNumber(1, kMaximumThreadLimit));
+  command
+      .add_option("--max-threads", options->threadLimit,
+                  "Stop a run whose pool grows past this many threads")
+      ->transform(wholeNumber(1, kMaximumThreadLimit))
+      ->capture_default_str();
+  command.add_flag("--list", options->list, "Describe the workloads instead of running them");
+  command.add_flag("--json", options->json, "Print JSON instead of text");
+  command.callback([options] {
+    if (options->list) {
+      fmt::print("{}", options->json ? workloadListJson().dump(2) + '\n' : formatWorkloadList());
+    } else {
+      runComparisons(*options);
+    }
+  });
+}
+
+}  // namespace fjlab

@@ -1,0 +1,73 @@
+// fjlab decode: arguments and JSON.
+
+#include "decode/decode.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "cli/commands.hpp"
+#include "decode/layouts.hpp"
+
+namespace fjlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Options {
+  std::string variant;
+  std::string word;
+  std::string value;
+  std::optional<int> parallelism;
+  bool json = false;
+};
+
+Json toJson(const std::string& variant, const DecodedWord& word) {
+  Json fields = Json::object();
+  for (const DecodedField& field : word.fields) {
+    fields[field.name] = {{"bits", field.bits}, {"value", field.value}, {"meaning", field.meaning}};
+  }
+  // The decimal is text, since many JSON readers round a 64-bit number.
+  return {{"variant", variant}, {"word", word.name},
+          {"hex", word.hex},    {"decimal", std::to_string(word.decimal)},
+          {"fields", fields},   {"warnings", word.warnings}};
+}
+
+}  // namespace
+
+void addDecodeCommand(CLI::App& app) {
+  constexpr int kMaximumParallelism = 0x7fff;
+  std::set<std::string> variants;
+  std::set<std::string> words;
+  for (const Layout& layout : layouts()) {
+    variants.emplace(layout.variant);
+    words.emplace(layout.word);
+  }
+
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand("decode", "Explain a packed word, field by field");
+  command.add_option("variant", options->variant, "The design that the word comes from")
+      ->transform(CLI::IsMember(variants, CLI::ignore_case))
+      ->required();
+  command.add_option("word", options->word, "The field's name in Java")
+      ->transform(CLI::IsMember(words, CLI::ignore_case))
+      ->required();
+  command.add_option("value", options->value, "In signed decimal, or in hex after 0x")->required();
+  command
+      .add_option("--parallelism", options->parallelism,
+                  "The pool's parallelism, which turns ctl's fields into counts of workers")
+      ->transform(wholeNumber(0, kMaximumParallelism));
+  command.add_flag("--json", options->json, "Print JSON instead of text");
+  command.callback([options] {
+    const DecodedWord word =
+        decode(options->variant, options->word, options->value, options->parallelism);
+    fmt::print("{}", options->json ? toJson(options->variant, word).dump(2) + '\n'
+                                   : formatDecoded(options->variant, word));
+  });
+}
+
+}  // namespace fjlab

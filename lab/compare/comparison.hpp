@@ -1,0 +1,51 @@
+// One workload on both variants, and how to present it.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workloads/catalogue.hpp"
+#include "workloads/measure.hpp"
+
+namespace fjlab {
+
+struct Comparison {
+  const Workload& workload;
+  Settings settings;
+  Number expected;
+  Measurement jdk7;
+  Measurement jdk8;
+};
+
+struct CounterName {
+  std::string_view key;    // in JSON
+  std::string_view label;  // in the table
+  Number Counters::*member;
+};
+
+inline constexpr std::array kCounterNames{
+    CounterName{"peakThreads", "peak threads", &Counters::peakThreads},
+    CounterName{"createdThreads", "threads created", &Counters::createdThreads},
+    CounterName{"createdForJoins", "  for blocked joins", &Counters::createdForJoins},
+    CounterName{"createdForBlocking", "  for managedBlock", &Counters::createdForBlocking},
+    CounterName{"tasks", "tasks run", &Counters::tasks},
+    CounterName{"steals", "steals", &Counters::steals},
+    CounterName{"stealsInJoins", "  while joining", &Counters::stealsInJoins},
+};
+
+int defaultParallelism();
+
+Comparison compare(const Workload& workload, const Settings& settings);
+
+// A sentence for each variant that gave a wrong answer or was stopped.
+std::vector<std::string> problems(const Comparison& comparison);
+
+// Why the two differ, from what this run counted.
+std::string explain(const Comparison& comparison);
+
+std::string formatTable(const Comparison& comparison);
+std::string formatWorkloadList();
+
+}  // namespace fjlab

@@ -1,0 +1,34 @@
+// Explains the packed words of either design, field by field.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fjlab {
+
+struct DecodedField {
+  std::string_view name;
+  std::string bits;  // "63-48", or "31"
+  std::int64_t value;
+  std::string meaning;
+};
+
+struct DecodedWord {
+  std::string_view name;
+  std::string hex;
+  std::int64_t decimal;  // signed, as Java shows it
+  std::vector<DecodedField> fields;
+  std::vector<std::string> warnings;  // reasons to doubt that a pool ever held this value
+};
+
+// `variant` is "jdk7" or "jdk8". Throws `std::invalid_argument` if it has no such word, or if
+// `text` is not a number of that word's width.
+DecodedWord decode(std::string_view variant, std::string_view word, std::string_view text,
+                   std::optional<int> parallelism);
+
+std::string formatDecoded(std::string_view variant, const DecodedWord& word);
+
+}  // namespace fjlab
