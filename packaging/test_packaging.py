@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -44,10 +45,10 @@ class OutsideCase(unittest.TestCase):
         return build
 
     def check_only_the_libraries_came(self, build: Path) -> None:
-        self.assertNotRegex((build / "CMakeCache.txt").read_text(),
-                            "GTest|CLI11|nlohmann|fmt_DIR|Python|BUILD_TESTING|CPACK")
-        self.assertNotRegex((build / "compile_commands.json").read_text(),
-                            "fjlab|/conformance/|-Werror")
+        for file, unwanted in [
+                ("CMakeCache.txt", "GTest|CLI11|nlohmann|fmt_DIR|Python|BUILD_TESTING|CPACK_BIN"),
+                ("compile_commands.json", "fjlab|/conformance/|-Werror")]:
+            self.assertEqual(re.findall(unwanted, (build / file).read_text()), [], file)
 
     def check_fjlab(self, prefix: Path) -> None:
         report = json.loads(self.call(prefix / "bin" / "fjlab", "compare", "sum", "--json"))

@@ -1,6 +1,8 @@
 # Tests of the checking machinery itself.
 
-add_test(NAME tools.matrix
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_matrix.py)
+foreach(name matrix run)
+  add_test(NAME tools.${name}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_${name}.py)
+endforeach()
 
 add_subdirectory(canary)

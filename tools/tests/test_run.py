@@ -1,0 +1,67 @@
+"""./run on a tiny project, with stand-ins for the package manager."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROJECT = """
+cmake_minimum_required(VERSION 3.25)
+project(sample NONE)
+file(COPY fjlab DESTINATION lab)
+add_custom_command(OUTPUT built COMMAND echo building COMMAND touch built)
+add_custom_target(fjlab DEPENDS built)
+"""
+
+
+@unittest.skipUnless(shutil.which("g++") and shutil.which("ninja"), "./run needs g++ and Ninja")
+class RunTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.root = Path(tempfile.mkdtemp(suffix=" with space")).resolve()
+        self.addCleanup(shutil.rmtree, self.root)
+        shutil.copytree(ROOT / "tools", self.root / "tools")
+        for name in ("run", "CMakePresets.json"):
+            shutil.copy(ROOT / name, self.root)
+        (self.root / "CMakeLists.txt").write_text(PROJECT)
+        (self.root / "bin").mkdir()
+        self.script("fjlab", 'printf "%s\\n" "$PWD" "$@"; exit 3')
+        self.script("bin/dpkg-query", "printf installed")
+        self.script("bin/apt-get", 'echo "apt-get $*"')
+        self.script("bin/sudo", 'exec "$@"')
+
+    def script(self, name: str, body: str) -> None:
+        (self.root / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.root / name).chmod(0o755)
+
+    def call(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        path = f"{self.root / 'bin'}:{os.environ['PATH']}"
+        return subprocess.run(["../run", *arguments], cwd=self.root / "tools", check=False,
+                              env=os.environ | {"PATH": path}, capture_output=True, text=True)
+
+    def test_other_words_reach_fjlab_untouched_and_only_it_writes_to_standard_output(self) -> None:
+        result = self.call("word", "two words", "$HOME")
+        self.assertEqual(result.stdout, f"{self.root / 'tools'}\nword\ntwo words\n$HOME\n")
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("building", result.stderr)
+        self.assertEqual(self.call("word").stderr, "")
+
+    def test_a_failed_build_does_not_start_fjlab(self) -> None:
+        self.call("word")
+        (self.root / "CMakeLists.txt").write_text(PROJECT + "message(FATAL_ERROR broken)")
+        result = self.call("word")
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+
+    def test_only_missing_packages_are_installed_and_a_failure_names_them(self) -> None:
+        self.script("bin/dpkg-query", 'case "$*" in *libfmt-dev) exit 1;; esac; printf installed')
+        self.assertIn("install --no-install-recommends libfmt-dev\n", self.call("word").stderr)
+        self.script("bin/apt-get", "exit 100")
+        result = self.call("word")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("could not install libfmt-dev", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
