@@ -71,7 +71,7 @@ class CompareTest(FjlabCase):
         self.assertTrue(runs["jdk8"]["correct"])
 
     def test_the_thread_limit_stops_blockers_on_both_variants(self) -> None:
-        report = self.report("compare", "blocking", "--size", 5000, "--max-threads", 2, status=1)
+        report = self.report("compare", "blocking", "--size", 2000, "--max-threads", 2, status=1)
         for run in report["variants"].values():
             self.assertTrue(run["stoppedAtThreadLimit"])
 

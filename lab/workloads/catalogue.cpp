@@ -70,7 +70,7 @@ constexpr std::array kWorkloads{
              "JDK 7 passes every submission through one queue behind one lock (addSubmission); "
              "JDK 8 spreads submitters over several queues (externalPush)."},
     Workload{WorkloadId::blocking, "blocking", "fork N tasks that each sleep 10 ms in managedBlock",
-             32, 10'000, triangular,
+             32, 2'000, triangular,
              "With no idle worker to wake, both designs start a thread when the last running "
              "worker blocks or the pool is below its parallelism. JDK 8 also starts one if the "
              "blocker leaves tasks in its deque (tryCompensate)."},

@@ -1,9 +1,9 @@
 #include "workloads/measure.hpp"
 
-#include <array>
 #include <chrono>
-#include <numeric>
+#include <future>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "workloads/tasks.hpp"
@@ -23,16 +23,20 @@ Number submitAndJoin(ForkJoinPool& pool, Number first, Number count) {
 }
 
 Number submitFromManyThreads(ForkJoinPool& pool, Number tasksEach) {
-  std::array<Number, fjlab::kSubmitterThreads> totals{};
+  // A future hands a submitter's failure, such as a worker that cannot start, to this thread.
+  std::vector<std::future<Number>> subtotals;
   std::vector<Thread> submitters;
-  Number first = 1;
-  for (Number& total : totals) {
-    submitters.emplace_back(
-        [&pool, &total, first, tasksEach] { total = submitAndJoin(pool, first, tasksEach); });
-    first += tasksEach;
+  for (int submitter = 0; submitter < fjlab::kSubmitterThreads; ++submitter) {
+    std::packaged_task<Number()> body([&pool, submitter, tasksEach] {
+      return submitAndJoin(pool, submitter * tasksEach + 1, tasksEach);
+    });
+    subtotals.push_back(body.get_future());
+    submitters.emplace_back(std::move(body));
   }
   for (const Thread& submitter : submitters) submitter.join();
-  return std::accumulate(totals.begin(), totals.end(), Number{0});
+  Number total = 0;
+  for (std::future<Number>& subtotal : subtotals) total += subtotal.get();
+  return total;
 }
 
 // One workload with its input. It must outlive the pool, whose tasks may still use that input after
