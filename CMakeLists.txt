@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(port)
 add_subdirectory(jdk7_variant)
 add_subdirectory(jdk8_variant)
+add_subdirectory(port/sim)
 
 option(FORKJOIN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 if(FORKJOIN_INSTALL)

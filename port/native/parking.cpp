@@ -87,7 +87,8 @@ void interrupt(ThreadRecord& thread, Site /*site*/) {
 }
 
 bool isInterrupted(const ThreadRecord& thread, Site /*site*/) {
-  return NativeThread::of(thread).interrupted.load();
+  const NativeThread& target = NativeThread::of(thread);
+  return target.interrupted.load() && target.state.load() != ThreadState::terminated;
 }
 
 bool clearInterrupt(Site /*site*/) {
@@ -97,8 +98,12 @@ bool clearInterrupt(Site /*site*/) {
   return flag.load() && flag.exchange(false);
 }
 
-ThreadState threadState(const ThreadRecord& thread, Site /*site*/) {
+ThreadState peekThreadState(const ThreadRecord& thread) {
   return NativeThread::of(thread).state.load();
+}
+
+ThreadState threadState(const ThreadRecord& thread, Site /*site*/) {
+  return peekThreadState(thread);
 }
 
 void yield(Site /*site*/) { sched_yield(); }

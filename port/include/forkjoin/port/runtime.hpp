@@ -52,6 +52,7 @@ bool isInterrupted(const ThreadRecord& thread, Site site = Site::here());
 bool clearInterrupt(Site site = Site::here());
 
 ThreadState threadState(const ThreadRecord& thread, Site site = Site::here());
+ThreadState peekThreadState(const ThreadRecord& thread);
 void yield(Site site = Site::here());
 
 // If the thread is parked with no permit, a number that differs for each of its parks.

@@ -1,0 +1,79 @@
+// The simulated back end: every access is a step that knows its field, its mode and its line.
+// Outside a run, accesses simply happen and nothing may block.
+#pragma once
+
+#define FORKJOIN_BACKEND simulated
+
+#include <forkjoin/port/locals.hpp>
+#include <forkjoin/sim/step.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+namespace forkjoin::inline simulated::port {
+
+template <class T>
+using Atomic = std::atomic<T>;
+
+// Never held across a step, so never contended.
+using InternalMutex = std::mutex;
+
+struct Site : sim::SourceLine {
+  static constexpr Site here(const char* callerFile = __builtin_FILE(),
+                             int callerLine = __builtin_LINE(),
+                             const char* caller = __builtin_FUNCTION()) {
+    return {{callerFile, callerLine, caller}};
+  }
+};
+
+// Unlike an address, it is never used again for another object.
+struct Identity {
+  Identity() = default;
+  explicit Identity(Kind ofKind);
+  bool operator==(const Identity& other) const { return serial == other.serial; }
+
+  std::uint64_t serial = 0;  // 0 is null
+  Kind kind = Kind::other;
+};
+
+struct Location {
+  Location(Identity object, const char* name) : owner(object), field(name) {}
+  Location(Identity array, std::int32_t element) : owner(array), index(element) {}
+
+  Identity owner;
+  const char* field = nullptr;
+  std::int32_t index = -1;
+};
+
+// Returns when the scheduler has chosen this thread. The access follows at once.
+void beginStep(Site site);
+
+void endStep(Op op, const Location& location, std::int64_t value);
+void endStep(Op op, const Location& location, Identity value);
+void endStep(Op op, const Location& location, std::int64_t first, std::int64_t second);
+void endStep(Op op, const Location& location, Identity first, Identity second);
+void endStep(Op op, const Location& location, std::int64_t expected, std::int64_t desired,
+             bool won);
+void endStep(Op op, const Location& location, Identity expected, Identity desired, bool won);
+
+struct MonitorState {};
+
+extern Locals* runningLocals;
+inline Locals& locals() { return *runningLocals; }
+
+void* findOrCreateSingleton(const void* key, std::shared_ptr<void> (*create)());
+
+// One for each simulation.
+template <class T>
+T& singleton() {
+  static char key = 0;
+  const auto create = []() -> std::shared_ptr<void> { return std::make_shared<T>(); };
+  return *static_cast<T*>(findOrCreateSingleton(&key, create));
+}
+
+std::int32_t initialCapacity(std::int32_t javaValue);
+std::int32_t maximumCapacity(std::int32_t javaValue);
+
+}  // namespace forkjoin::inline simulated::port

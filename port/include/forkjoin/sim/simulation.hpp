@@ -1,0 +1,115 @@
+// Runs code on the simulated back end: one thread at a time, in virtual time, with a scheduler
+// choosing which thread makes each step.
+#pragma once
+
+#include <forkjoin/sim/step.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace forkjoin::sim {
+
+struct Settings {
+  // Replace the JDK's capacities of a worker's deque, and in JDK 8 of a shared queue too. Powers of
+  // two, and at least 4. The maximum also holds for JDK 7's submission queue.
+  std::optional<std::int32_t> initialCapacity = std::nullopt;
+  std::optional<std::int32_t> maximumCapacity = std::nullopt;
+  int processors = 2;
+  // Starting one more fails, as it would on a machine that has run out.
+  std::size_t maxLiveThreads = 2000;
+};
+
+enum class Readiness : std::uint8_t {
+  ready,
+  timed,    // choosing it moves the clock to its deadline
+  parked,   // choosing it is a spurious wake-up
+  blocked,  // it must not be chosen
+};
+
+struct ThreadStatus {
+  int number = 0;  // as in its name
+  Readiness readiness = Readiness::ready;
+  std::int64_t deadline = 0;  // if timed
+  bool isWorker = false;
+  SourceLine source;  // of its next step
+};
+
+// Its methods make no steps, whatever they call. What they throw comes out of `Simulation::run`.
+class Scheduler {
+ public:
+  static constexpr int kStop = -1;
+
+  virtual ~Scheduler() = default;
+
+  // The number of the thread that makes the next step, or kStop. It is asked even if none is ready.
+  virtual int pick(std::span<const ThreadStatus> liveThreads) = 0;
+
+  virtual void onStep(const Step& /*step*/) {}
+
+  // The inputs of a run. `kind` is "probe", "secondary" or "seed"; a probe must not be 0.
+  virtual std::int32_t random(int thread, std::string_view kind) = 0;
+  virtual std::int64_t time(std::int64_t virtualNow) { return virtualNow; }
+  // Asked when a thread in a timed park is chosen with no permit: false is a timeout.
+  virtual bool wakesSpuriously() { return false; }
+};
+
+struct Uncaught {
+  std::string threadName;
+  std::exception_ptr exception;
+  bool onWorker = false;
+};
+
+class Machine;
+
+// One at a time in a process. Each has its own common pool, pool numbers, names and clock.
+class Simulation {
+ public:
+  explicit Simulation(Settings settings = {});
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  // Threads that have not ended are not unwound, since they sit in catch-alls and destructors.
+  // What they hold is never freed, so run many stuck simulations in child processes.
+  ~Simulation();
+
+  // Starts `body` on a new thread, and goes on until every thread has ended (true) or the scheduler
+  // stops (false). It may be called again, and the threads that are left then go on too.
+  bool run(Scheduler& scheduler, std::function<void()> body);
+
+  [[nodiscard]] std::int64_t now() const;
+  void advanceClockTo(std::int64_t time);
+  [[nodiscard]] std::uint64_t stepCount() const;
+
+  [[nodiscard]] std::vector<ThreadStatus> liveThreads() const;
+  // Java's name for a thread that has been started, such as `ForkJoinPool-1-worker-2`.
+  [[nodiscard]] std::string threadName(int number) const;
+  // What a live thread is waiting for, in words.
+  [[nodiscard]] std::string describeWait(int number) const;
+
+  // Exceptions that left a thread with no handler. Nothing is printed for them.
+  [[nodiscard]] const std::vector<Uncaught>& uncaughtExceptions() const;
+
+ private:
+  std::unique_ptr<Machine> machine_;
+};
+
+// For code inside a run.
+
+// A step that only records what the program saw.
+void note(std::string_view key, std::string_view value, const char* file = __builtin_FILE(),
+          int line = __builtin_LINE());
+
+// The next thread that this one starts fails to start.
+void failNextStart();
+
+int currentThreadNumber();
+
+}  // namespace forkjoin::sim

@@ -1,0 +1,18 @@
+# Both variants and the portable part of port/ once more, on the simulated back end.
+get_property(shared_sources GLOBAL PROPERTY FORKJOIN_SHARED_SOURCES)
+set(own_sources fiber.cpp machine.cpp memory.cpp runtime.cpp simulation.cpp step.cpp)
+
+forkjoin_library(sim ${own_sources} ${shared_sources})
+target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
+target_link_libraries(forkjoin_sim PUBLIC Threads::Threads)
+
+# One unit for each directory: the variants use the same names for different things.
+set_target_properties(forkjoin_sim PROPERTIES UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${own_sources} PROPERTIES UNITY_GROUP sim)
+foreach(directory port jdk7_variant jdk8_variant)
+  target_include_directories(forkjoin_sim
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${directory}/include>)
+  set(group ${shared_sources})
+  list(FILTER group INCLUDE REGEX "/${directory}/[^/]+$")
+  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
+endforeach()

@@ -1,0 +1,51 @@
+// A stack to run on. All simulated threads share one real thread, and switch without the kernel's
+// scheduler.
+#pragma once
+
+#include <ucontext.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace forkjoin::sim {
+
+class Fiber {
+ public:
+  // Stands for the calling thread's own stack.
+  Fiber();
+  // `entry` calls `arrive` first, and ends with `exitTo`. A `stackSize` of 0 is the default.
+  Fiber(void (*entry)(), std::size_t stackSize);
+  Fiber(const Fiber&) = delete;
+  Fiber& operator=(const Fiber&) = delete;
+  ~Fiber();
+
+  void switchTo(Fiber& next);
+  [[noreturn]] void exitTo(Fiber& next);
+  void arrive();
+
+  // Every word that a suspended fiber could still use, so that a leak checker can follow them.
+  [[nodiscard]] std::vector<std::uintptr_t> copyRoots() const;
+
+ private:
+  // The C++ runtime's per-thread record of the exceptions being thrown and handled.
+  struct ExceptionState {
+    void* caught = nullptr;
+    unsigned uncaught = 0;
+  };
+
+  void depart(Fiber& next, bool forGood);
+
+  ucontext_t context_{};
+  ExceptionState exceptions_;
+  bool ownsStack_ = false;
+  const void* stackBottom_ = nullptr;
+  std::size_t stackSize_ = 0;
+  const void* deepestInUse_ = nullptr;
+
+  Fiber* cameFrom_ = nullptr;
+  void* asanFakeStack_ = nullptr;
+  void* tsanFiber_ = nullptr;
+};
+
+}  // namespace forkjoin::sim

@@ -1,0 +1,71 @@
+#include <forkjoin/sim/simulation.hpp>
+
+#include "machine.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace forkjoin::sim {
+
+Simulation::Simulation(Settings settings) : machine_(std::make_unique<Machine>(settings)) {}
+Simulation::~Simulation() { Machine::dismantle(std::move(machine_)); }
+
+bool Simulation::run(Scheduler& scheduler, std::function<void()> body) {
+  return machine_->run(scheduler, std::move(body));
+}
+
+std::int64_t Simulation::now() const { return machine_->now; }
+void Simulation::advanceClockTo(std::int64_t time) { machine_->now = std::max(now(), time); }
+std::uint64_t Simulation::stepCount() const { return machine_->steps; }
+const std::vector<Uncaught>& Simulation::uncaughtExceptions() const { return machine_->uncaught; }
+
+std::vector<ThreadStatus> Simulation::liveThreads() const {
+  std::vector<ThreadStatus> statuses;
+  for (const SimThread* const thread : machine_->live) {
+    statuses.push_back(machine_->statusOf(*thread));
+  }
+  return statuses;
+}
+
+std::string Simulation::threadName(int number) const {
+  const SimThread* const thread = machine_->findThread(number);
+  return thread == nullptr ? "" : thread->name();
+}
+
+std::string Simulation::describeWait(int number) const {
+  const SimThread* const thread = machine_->findThread(number);
+  if (thread == nullptr || !thread->isAlive()) return "is not alive";
+  if (machine_->statusOf(*thread).readiness == Readiness::ready) return "is running";
+
+  const std::string limit = thread->deadline ? ", with a timeout" : "";
+  const auto monitor = [&] { return toString(machine_->nameOf(thread->monitor)); };
+  switch (thread->awaits) {
+    case Awaits::monitor:
+      return "waits to lock " + monitor() + ", which T" +
+             std::to_string(machine_->holderOf(thread->monitor)->number) + " holds";
+    case Awaits::notification:
+      if (thread->monitor == thread->identity()) return "sleeps";
+      return (thread->monitor.kind == Kind::task ? "waits for task " : "waits on ") + monitor() +
+             limit;
+    case Awaits::permit:
+      return "is parked" + limit;
+    case Awaits::thread:
+      return "waits for T" + std::to_string(thread->joinee->number) + " to end";
+    default:
+      return "waits in a pool's destructor for the workers to finish";
+  }
+}
+
+void note(std::string_view key, std::string_view value, const char* file, int line) {
+  Machine* const machine = Machine::stepping();
+  if (machine == nullptr) return;
+  const std::string text = std::string(key).append(" ").append(value);
+  machine->awaitTurn({file, line, ""});
+  machine->report({.op = Op::note, .text = text});
+}
+
+void failNextStart() { Machine::require("failNextStart()").self().nextStartFails = true; }
+
+int currentThreadNumber() { return Machine::require("currentThreadNumber()").self().number; }
+
+}  // namespace forkjoin::sim
