@@ -1,5 +1,6 @@
 set(sources
-  blocking.cpp joining.cpp pool.cpp queue.cpp scanning.cpp signalling.cpp submission.cpp task.cpp
+  blocking.cpp joining.cpp pool.cpp queue.cpp repairs.cpp scanning.cpp signalling.cpp snapshot.cpp
+  submission.cpp task.cpp
   termination.cpp workers.cpp)
 
 forkjoin_library(jdk7 ${sources})

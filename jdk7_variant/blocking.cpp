@@ -86,6 +86,7 @@ void PoolCore::awaitBlocker(port::ManagedBlocker& blocker) {
       port::blockUntilReleased(blocker);
       return;
     }
+    if (repairSpinningBlock(blocker)) return;  // Repair K10
   }
 }
 

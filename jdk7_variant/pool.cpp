@@ -64,6 +64,8 @@ PoolCore::PoolCore(PoolOptions options, int number)
       stackSize(options.stackSize),
       firstRegistry_(initialRegistryLength(parallelism)) {}
 
+std::string PoolCore::name() const { return nameOfPool(poolNumber); }
+
 ForkJoinPool::ForkJoinPool() : ForkJoinPool(PoolOptions()) {}
 ForkJoinPool::ForkJoinPool(int parallelism)
     : ForkJoinPool(PoolOptions{.parallelism = parallelism}) {}
@@ -147,7 +149,7 @@ std::string ForkJoinPool::toString() const {
   } else {
     summary.level = isShutdown() ? "Shutting down" : "Running";
   }
-  return summary.format(nameOfPool(core_.poolNumber));
+  return summary.format(core_.name());
 }
 
 void ForkJoinPool::shutdown() {

@@ -16,6 +16,7 @@
 
 #include <forkjoin/jdk7/pool.hpp>
 #include <forkjoin/port/field.hpp>
+#include <forkjoin/port/inspection.hpp>
 #include <forkjoin/port/monitor.hpp>
 #include <forkjoin/port/pool_support.hpp>
 #include <forkjoin/port/thread_group.hpp>
@@ -48,6 +49,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   PoolCore(PoolOptions options, int number);
   ~PoolCore() override;
 
+  [[nodiscard]] std::string name() const;
   [[nodiscard]] Int activeCount(Ctl word) const { return parallelism + word.activeSurplus(); }
   [[nodiscard]] Int totalCount(Ctl word) const { return parallelism + word.totalSurplus(); }
 
@@ -85,6 +87,9 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   [[nodiscard]] bool isTerminated() const;
   bool awaitTermination(Long nanos);
   void close() noexcept;
+
+  // snapshot.cpp
+  [[nodiscard]] PoolSnapshot snapshot() const;
 
   ArrayField submissionQueue;
   // Held to push a submission. Its condition is Java's `termination`.
@@ -153,7 +158,14 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void cancelLeftovers();
   [[nodiscard]] Long peekQueuedCount() const;
 
+  // repairs.cpp
+  void repairLateSubmission();
+  bool repairFailedStart(const Worker& worker);
+  [[nodiscard]] bool repairUnseenSubmission() const;
+  bool repairSpinningBlock(port::ManagedBlocker& blocker) const;
+
   Registry firstRegistry_;
+  port::PoolWatch watch_{[this] { return snapshot(); }};
 };
 
 // For white-box tests and diagnostic tools.

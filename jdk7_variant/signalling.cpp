@@ -64,7 +64,7 @@ bool PoolCore::tryAwaitWork(Worker& self, Ctl seen) {
   const bool stopping = shutdown.getVolatile() && tryTerminate(false);
   if (!stopping && seen.hasWaiter() && activeCount(withSelf) == 0 &&
       blockedCount.getVolatile() == 0 && quiescerCount.getVolatile() == 0) {
-    idleAwaitWork(self, withSelf, seen, own);
+    if (!repairUnseenSubmission()) idleAwaitWork(self, withSelf, seen, own);  // Repair K8
   }
 
   for (bool rescanned = false; self.eventCount.getVolatile() == own;) {

@@ -45,6 +45,7 @@ void PoolCore::addSubmission(TaskRef task) {
     queueTop.setPlainFenced(oldTop + 1);
     if (oldTop - queueBase.getVolatile() == slots->mask()) growSubmissionQueue();
   }
+  repairLateSubmission();  // Repair K1
   signalWork();
 }
 

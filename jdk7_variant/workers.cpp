@@ -11,7 +11,7 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 // what it threw goes on to the caller, unless that is a worker.
 void PoolCore::addWorker() {
   Ref<ForkJoinWorkerThread> worker;
-  const Ref<port::Failure> failure = port::attempt([&] {
+  Ref<port::Failure> failure = port::attempt([&] {
     Ref<ForkJoinWorkerThread> made = factory(standIn);
     if (!made) return;
     if (made->pool_ != this || !made->isMade() || made->acceptedByPool_)
@@ -20,8 +20,10 @@ void PoolCore::addWorker() {
     worker = std::move(made);
   });
   if (worker) {
-    worker->start(*threads, stackSize, port::Design::jdk7, worker->worker_.get());
-    return;
+    Worker* const state = worker->worker_.get();
+    failure = port::attempt([&] { worker->start(*threads, stackSize, port::Design::jdk7, state); });
+    if (!failure) return;
+    if (!repairFailedStart(*state)) failure->rethrow();  // Repair K7
   }
 
   while (!tryUncountWorker()) {

@@ -27,12 +27,21 @@ bool PoolCore::tryCompensate(WorkQueue& self) {
   if (total >= parallelism() && activeCount(seen) > 1 && self.isEmpty()) {
     return ctl.cas(seen, seen.plusActive(-1));
   }
-  if (total >= MAX_CAP || (isCommon() && total >= parallelism() + DEFAULT_COMMON_MAX_SPARES)) {
+  if (isAtThreadLimit(seen)) {
     throw RejectedExecutionException("no spare thread can replace a blocked worker: the pool has " +
                                      std::to_string(total.value()) + " threads, its limit");
   }
   // The spare inherits the caller's place in the active count.
-  return tryCountNewWorker(seen, seen.plusTotal(1)) == Counting::counted && createWorker();
+  if (tryCountNewWorker(seen, seen.plusTotal(1)) != Counting::counted) return false;
+  bool created = false;
+  const port::Finally recount([&] { repairCountOfFailedSpare(created); });  // Repair K6
+  created = createWorker();
+  return created;
+}
+
+bool PoolCore::isAtThreadLimit(Ctl seen) const {
+  const Int total = totalCount(seen);
+  return total >= MAX_CAP || (isCommon() && total >= parallelism() + DEFAULT_COMMON_MAX_SPARES);
 }
 
 // Goes round the odd indices twice, and stops at the first worker that is scanning.
@@ -61,6 +70,7 @@ void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
       port::blockUntilReleased(blocker);
       return;
     }
+    if (pool.repairSpinningBlock(*self, blocker)) return;  // Repair K10
   }
 }
 

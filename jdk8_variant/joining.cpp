@@ -45,6 +45,8 @@ Status PoolCore::awaitJoin(WorkQueue& self, ForkJoinTaskBase& task, Long deadlin
     if (tryCompensate(self)) {
       task.internalWait(millis);
       ctl.getAndAdd(Ctl::AC_UNIT);
+    } else {
+      repairSpinningJoin(self, task, millis);  // Repair K10
     }
   }
   self.currentJoin.putOrdered(std::move(outerJoin));

@@ -6,15 +6,20 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 
 // Wakes or creates one worker, if too few are active. Gives up once `source` has been emptied.
-void PoolCore::signalWork(Registry* queues, const WorkQueue& source) {
+void PoolCore::signalWork(const Registry* queues, const WorkQueue& source) {
   for (;;) {
     const Ctl seen = ctl.getVolatile();
     if (!seen.hasTooFewActive()) return;
     if (!seen.hasWaiter()) {
-      if (seen.hasTooFewWorkers()) tryAddWorker(seen);
+      if (seen.hasTooFewWorkers()) {
+        tryAddWorker(seen);
+      } else {
+        repairAllWorkersBlocked(seen);  // Repair K5
+      }
       return;
     }
 
+    queues = repairStaleRegistry(queues);  // Repair K4
     const Int index = seen.topWaiter().index();
     const QueueGuard waiter =
         queues != nullptr && index < queues->length() ? queues->guardPlain(index) : QueueGuard();
@@ -35,7 +40,8 @@ bool PoolCore::tryRelease(Ctl seen, WorkQueue* waiter, Int activeDelta) {
 }
 
 bool PoolCore::releaseTopWaiter(const Registry& queues, Ctl seen, Int activeDelta) {
-  const QueueGuard waiter = queues.guardPlain(seen.topWaiter().bits() & queues.mask());
+  const Registry* const current = repairStaleRegistry(&queues);  // Repair K4
+  const QueueGuard waiter = current->guardPlain(seen.topWaiter().bits() & current->mask());
   return tryRelease(seen, waiter.get(), activeDelta);
 }
 

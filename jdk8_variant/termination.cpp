@@ -49,7 +49,8 @@ bool PoolCore::confirmQuiescence() {
       const Int position = queue->base.getVolatile();
       if (position != queue->top.getPlain() || queue->scanState.getVolatile().isActive() ||
           queue->currentSteal.getVolatile()) {
-        releaseTopWaiter(*queues, ctl.getVolatile(), 1);  // it will come back here when it is idle
+        if (repairSpinningShutdown(*queue)) return false;  // Repair K10
+        releaseTopWaiter(*queues, ctl.getVolatile(), 1);   // it will come back here when it is idle
         return false;
       }
       stability.add(position.toLong());
@@ -68,6 +69,7 @@ void PoolCore::helpTerminate() {
     const Registry* const queues = totalCount(seen) > 0 ? workQueues.getVolatile() : nullptr;
     if (queues == nullptr) {
       if (runState.getVolatile().isTerminated()) return;
+      repairTasksLeftAtTermination();  // Repair K11
       advanceRunState(RunState::TERMINATED);
       port::Synchronized(*this).notifyAll();
       return;

@@ -1,4 +1,5 @@
 // What the pools ask of the machine: its processors, and something random.
+#include <forkjoin/port/inspection.hpp>
 #include <forkjoin/port/runtime.hpp>
 
 #include "cgroup.hpp"
@@ -26,6 +27,9 @@ std::uint64_t mix(std::uint64_t bits) {
 }
 
 }  // namespace
+
+PoolWatch::PoolWatch(const std::function<PoolSnapshot()>& /*snapshot*/) {}
+PoolWatch::~PoolWatch() = default;
 
 int availableProcessors() {
   static const std::optional<int> quota =

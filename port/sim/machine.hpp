@@ -3,6 +3,7 @@
 
 #include "fiber.hpp"
 
+#include <forkjoin/port/inspection.hpp>
 #include <forkjoin/port/runtime.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
@@ -107,6 +108,7 @@ class Machine {
   std::uint64_t steps = 0;
   std::vector<SimThread*> live;
   std::vector<Uncaught> uncaught;
+  std::vector<std::pair<const port::PoolWatch*, std::function<PoolSnapshot()>>> pools;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> singletons;
 
  private:

@@ -70,6 +70,16 @@ void* findOrCreateSingleton(const void* key, std::shared_ptr<void> (*create)()) 
   return singletons.emplace_back(key, std::move(instance)).second.get();
 }
 
+PoolWatch::PoolWatch(const std::function<PoolSnapshot()>& snapshot) {
+  if (Machine* const machine = Machine::current()) machine->pools.emplace_back(this, snapshot);
+}
+
+PoolWatch::~PoolWatch() {
+  if (Machine* const machine = Machine::current()) {
+    std::erase_if(machine->pools, [this](const auto& entry) { return entry.first == this; });
+  }
+}
+
 std::int32_t initialCapacity(std::int32_t javaValue) {
   const Machine* const machine = Machine::current();
   return machine == nullptr ? javaValue : machine->settings.initialCapacity.value_or(javaValue);

@@ -27,6 +27,12 @@ std::vector<ThreadStatus> Simulation::liveThreads() const {
   return statuses;
 }
 
+std::vector<PoolSnapshot> Simulation::pools() const {
+  std::vector<PoolSnapshot> snapshots;
+  for (const auto& [watch, snapshot] : machine_->pools) snapshots.push_back(snapshot());
+  return snapshots;
+}
+
 std::string Simulation::threadName(int number) const {
   const SimThread* const thread = machine_->findThread(number);
   return thread == nullptr ? "" : thread->name();

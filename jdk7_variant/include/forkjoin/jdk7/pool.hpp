@@ -7,6 +7,7 @@
 #include <forkjoin/port/executor_service.hpp>
 #include <forkjoin/port/ranges.hpp>
 #include <forkjoin/port/time.hpp>
+#include <forkjoin/snapshot.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -126,6 +127,8 @@ class ForkJoinPool final
   [[nodiscard]] int getQueuedSubmissionCount() const;
   [[nodiscard]] bool hasQueuedSubmissions() const;
   [[nodiscard]] std::string toString() const;
+  // Every queue and worker in detail. Java has no such method.
+  [[nodiscard]] PoolSnapshot snapshot() const;
 
   // These remove tasks without running or cancelling them.
   Ref<ForkJoinTaskBase> pollSubmission();

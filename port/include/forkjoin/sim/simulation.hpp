@@ -3,6 +3,7 @@
 #pragma once
 
 #include <forkjoin/sim/step.hpp>
+#include <forkjoin/snapshot.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -93,6 +94,9 @@ class Simulation {
   [[nodiscard]] std::string threadName(int number) const;
   // What a live thread is waiting for, in words.
   [[nodiscard]] std::string describeWait(int number) const;
+
+  // Of every pool that exists, the common one included once it has been used.
+  [[nodiscard]] std::vector<PoolSnapshot> pools() const;
 
   // Exceptions that left a thread with no handler. Nothing is printed for them.
   [[nodiscard]] const std::vector<Uncaught>& uncaughtExceptions() const;

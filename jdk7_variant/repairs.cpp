@@ -1,0 +1,36 @@
+// Repairs of faults that 7u161 has; docs/defects.md has a schedule for each. The ported methods
+// call them at marked places. In exact mode none of them makes a step of its own.
+#include "pool_core.hpp"
+
+#include <forkjoin/port/runtime.hpp>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+
+// K1: the pool may have stopped since the submitter read `shutdown`. The submitter publishes
+// `queueTop` and then reads STOP_BIT, and whoever sets STOP_BIT then reads `queueTop`, so one of
+// them cancels the task.
+void PoolCore::repairLateSubmission() {
+  if (!exact && isAtLeastTerminating()) cancelSubmissions();
+}
+
+// K7: a thread that fails to start stays registered and counted. Takes it out of the registry, and
+// returns true for the caller to go on as after a failure of the factory.
+bool PoolCore::repairFailedStart(const Worker& worker) {
+  if (exact) return false;
+  while (!tryRemoveFromRegistry(worker)) port::yield();
+  return true;
+}
+
+// K8: a submitter sends no signal while the active count is at the parallelism, and the timed park
+// comes before the rescan that would find its task. Returns true to skip that park.
+bool PoolCore::repairUnseenSubmission() const { return !exact && hasTasks(); }
+
+// K10: `tryPreBlock` refuses for good once the pool is stopping. Blocks without a replacement, and
+// returns whether it did.
+bool PoolCore::repairSpinningBlock(port::ManagedBlocker& blocker) const {
+  if (exact || !isAtLeastTerminating()) return false;
+  port::blockUntilReleased(blocker);
+  return true;
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -1,0 +1,62 @@
+// Reads a pool's state without making a step. Java has nothing like it.
+#include "pool_core.hpp"
+
+namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
+namespace {
+
+QueueSnapshot snapshotOf(const Ring& ring, const ArrayField& array) {
+  const auto isDone = [](const ForkJoinTaskBase& task) { return Internals::status(task).isDone(); };
+  const Int base = ring.queueBase.peek();
+  return port::snapshotOfRing(base, ring.queueTop.peek(), array, isDone);
+}
+
+QueueSnapshot snapshotOf(const Worker& worker, Int index) {
+  QueueSnapshot snapshot = snapshotOf(worker, worker.queue);
+  snapshot.index = index.value();
+  port::describeOwner(snapshot, *worker.thread);
+  snapshot.isParking = worker.parked.peek();
+  snapshot.isRunningStolenTask = static_cast<bool>(worker.currentSteal.peek());
+  snapshot.isJoining = static_cast<bool>(worker.currentJoin.peek());
+  return snapshot;
+}
+
+// Bounded, in case it has a cycle.
+std::vector<int> walkIdleStack(const Registry& workers, EventCount name) {
+  std::vector<int> stack;
+  while (!name.isNone() && stack.size() <= workers.length().bits()) {
+    const WorkerGuard waiter = workers.peek(name.poolIndex() & workers.mask());
+    const bool waiting = waiter && waiter->eventCount.peek() == name;
+    stack.push_back(waiting ? name.poolIndex().value() : -1);
+    name = waiting ? waiter->nextWait.peek().masked() : EventCount();
+  }
+  return stack;
+}
+
+}  // namespace
+
+PoolSnapshot PoolCore::snapshot() const {
+  const Ctl seen = ctl.peek();
+  PoolSnapshot pool;
+  pool.design = port::Design::jdk7;
+  pool.name = name();
+  pool.parallelism = parallelism.value();
+  pool.ctl = seen.bits().value();
+  pool.activeCount = activeCount(seen).value();
+  pool.totalCount = totalCount(seen).value();
+  pool.isShutdown = shutdown.peek();
+  pool.isStopping = seen.isStopping();
+
+  const Registry& registry = *workers.peek();
+  pool.idleStack = walkIdleStack(registry, seen.topWaiter().masked());
+  pool.queues.push_back(snapshotOf(*this, submissionQueue));
+  for (Int index = 0; index < registry.length(); ++index) {
+    if (const WorkerGuard worker = registry.peek(index)) {
+      pool.queues.push_back(snapshotOf(*worker, index));
+    }
+  }
+  return pool;
+}
+
+PoolSnapshot ForkJoinPool::snapshot() const { return core()->snapshot(); }
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -1,0 +1,118 @@
+#include <forkjoin/snapshot.hpp>
+
+#include <forkjoin/port/integers.hpp>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+namespace forkjoin::inline FORKJOIN_BACKEND {
+namespace {
+
+std::string labelOf(const QueueSnapshot& queue) {
+  if (queue.hasOwner) return queue.ownerName;
+  return queue.index < 0 ? "the submission queue" : "shared queue " + std::to_string(queue.index);
+}
+
+bool isIdle(const PoolSnapshot& pool, const QueueSnapshot& queue) {
+  return std::count(pool.idleStack.begin(), pool.idleStack.end(), queue.index) != 0;
+}
+
+const char* activityOf(const PoolSnapshot& pool, const QueueSnapshot& queue) {
+  if (queue.ownerState == Thread::State::unstarted) return "not started";
+  if (queue.ownerState == Thread::State::terminated) return "ended";
+  const bool waiting = queue.ownerState == Thread::State::waiting;
+  if (isIdle(pool, queue)) return waiting ? "idle, parked" : "idle, awake";
+  if (queue.isJoining) return waiting ? "blocked in a join" : "joining";
+  if (waiting) return queue.isParking ? "parked" : "waiting";
+  return queue.isRunningStolenTask ? "running a task" : "awake";
+}
+
+class Audit {
+ public:
+  explicit Audit(const PoolSnapshot& pool) : pool_(pool) {}
+
+  std::vector<std::string> run() {
+    for (const QueueSnapshot& queue : pool_.queues) checkDeque(queue);
+    // Workers leave a stopping pool in any state, and nobody repairs the counts behind them.
+    if (!pool_.isStopping) {
+      checkCounts();
+      checkIdleStack();
+    }
+    return std::move(broken_);
+  }
+
+ private:
+  void fail(const char* invariant, const std::string& how) {
+    const char* const design = pool_.design == port::Design::jdk7 ? "J7-" : "J8-";
+    broken_.push_back(design + std::string(invariant) + ": " + how);
+  }
+
+  void checkDeque(const QueueSnapshot& queue) {
+    if (queue.size() < 0 || queue.size() > queue.capacity) {
+      fail("DEQUE-2", labelOf(queue) + " has base " + std::to_string(queue.base) + " and top " +
+                          std::to_string(queue.top));
+    } else if (queue.emptySlots > 0) {
+      fail("DEQUE-1", labelOf(queue) + " has an empty slot between base and top");
+    }
+  }
+
+  void checkCounts() {
+    const auto isLive = [](const QueueSnapshot& queue) {
+      return queue.ownerState == Thread::State::runnable ||
+             queue.ownerState == Thread::State::waiting;
+    };
+    const auto live = std::count_if(pool_.queues.begin(), pool_.queues.end(), isLive);
+    if (pool_.totalCount != live) {
+      fail("CTL-1", "ctl counts " + std::to_string(pool_.totalCount) + " workers, but " +
+                        std::to_string(live) + " are alive");
+    }
+    const int notIdle = pool_.totalCount - static_cast<int>(pool_.idleStack.size());
+    if (pool_.activeCount < 0 || pool_.activeCount > notIdle) {
+      fail("CTL-1", "ctl counts " + std::to_string(pool_.activeCount) + " active workers, with " +
+                        std::to_string(notIdle) + " off the idle stack");
+    }
+  }
+
+  void checkIdleStack() {
+    const std::set<int> distinct(pool_.idleStack.begin(), pool_.idleStack.end());
+    if (distinct.contains(-1)) fail("IDLE-1", "the idle stack leads to no waiting worker");
+    if (distinct.size() != pool_.idleStack.size()) fail("IDLE-1", "the idle stack has a cycle");
+    for (const QueueSnapshot& queue : pool_.queues) {
+      if (queue.isParking && !isIdle(pool_, queue)) {
+        fail("WAKE-2", queue.ownerName + " is parked, but is not on the idle stack");
+      }
+    }
+  }
+
+  const PoolSnapshot& pool_;
+  std::vector<std::string> broken_;
+};
+
+}  // namespace
+
+std::int32_t QueueSnapshot::size() const { return (port::Int(top) - base).value(); }
+
+bool PoolSnapshot::hasStrandedWork() const {
+  const auto hasWork = [](const QueueSnapshot& queue) { return queue.pendingTasks > 0; };
+  return parallelism > 0 && activeCount <= 0 && std::any_of(queues.begin(), queues.end(), hasWork);
+}
+
+std::vector<std::string> PoolSnapshot::brokenInvariants() const { return Audit(*this).run(); }
+
+std::string PoolSnapshot::toString() const {
+  std::ostringstream text;
+  text << name << (design == port::Design::jdk7 ? " (JDK 7): " : " (JDK 8): ");
+  text << (isStopping ? "stopping" : isShutdown ? "shut down" : "running");
+  text << ", parallelism " << parallelism << ", " << activeCount << " of " << totalCount
+       << " workers active, ctl 0x" << std::hex << ctl << std::dec << '\n';
+  for (const QueueSnapshot& queue : queues) {
+    text << "  " << labelOf(queue) << ": ";
+    if (queue.hasOwner) text << activityOf(*this, queue) << ", ";
+    text << queue.size() << " queued (base " << queue.base << ", top " << queue.top << ")\n";
+  }
+  if (hasStrandedWork()) text << "  ! work is queued and no worker is active\n";
+  return text.str();
+}
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND
