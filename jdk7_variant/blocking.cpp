@@ -32,7 +32,8 @@ bool PoolCore::tryCompensate() {
 
   // The spare inherits the caller's place in the active count.
   if (totalCount(seen) >= MAX_ID || !ctl.cas(seen, seen.plusTotal(1))) return false;
-  addWorker();
+  const Ref<port::Failure> failedStart = addWorker();
+  repairSpareThatFailedToStart(failedStart);  // Repair K7
   return true;
 }
 

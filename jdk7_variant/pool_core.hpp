@@ -147,7 +147,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void postBlock();
   void awaitBlocker(port::ManagedBlocker& blocker);
 
-  void addWorker();
+  Ref<port::Failure> addWorker();
   bool tryUncountWorker();
   ScanGuard placeInRegistry(const Ref<Worker>& worker, ScanGuard guard);
   void helpWhileRegistryIsLocked();
@@ -161,6 +161,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   // repairs.cpp
   void repairLateSubmission();
   bool repairFailedStart(const Worker& worker);
+  void repairSpareThatFailedToStart(const Ref<port::Failure>& failure);
   [[nodiscard]] bool repairUnseenSubmission() const;
   bool repairSpinningBlock(port::ManagedBlocker& blocker) const;
 

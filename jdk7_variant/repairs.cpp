@@ -21,6 +21,14 @@ bool PoolCore::repairFailedStart(const Worker& worker) {
   return true;
 }
 
+// K7: the would-be blocker gets the exception, as in Java, but is counted as active again. To block
+// with no spare could leave nobody to run what it waits for.
+void PoolCore::repairSpareThatFailedToStart(const Ref<port::Failure>& failure) {
+  if (!failure) return;
+  postBlock();
+  failure->rethrow();
+}
+
 // K8: a submitter sends no signal while the active count is at the parallelism, and the timed park
 // comes before the rescan that would find its task. Returns true to skip that park.
 bool PoolCore::repairUnseenSubmission() const { return !exact && hasTasks(); }

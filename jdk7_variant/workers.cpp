@@ -8,8 +8,9 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
 // The worker has been counted already. If the factory gives none, the counts are taken back, and
-// what it threw goes on to the caller, unless that is a worker.
-void PoolCore::addWorker() {
+// what it threw goes on to the caller, unless that is a worker. Returns a failure to start that
+// has been repaired and not thrown.
+Ref<port::Failure> PoolCore::addWorker() {
   Ref<ForkJoinWorkerThread> worker;
   Ref<port::Failure> failure = port::attempt([&] {
     Ref<ForkJoinWorkerThread> made = factory(standIn);
@@ -22,13 +23,14 @@ void PoolCore::addWorker() {
   if (worker) {
     Worker* const state = worker->worker_.get();
     failure = port::attempt([&] { worker->start(*threads, stackSize, port::Design::jdk7, state); });
-    if (!failure) return;
+    if (!failure) return nullptr;
     if (!repairFailedStart(*state)) failure->rethrow();  // Repair K7
   }
 
   while (!tryUncountWorker()) {
   }
   if (!tryTerminate(false) && failure && currentWorker() == nullptr) failure->rethrow();
+  return worker ? failure : nullptr;
 }
 
 bool PoolCore::tryUncountWorker() {
