@@ -95,7 +95,8 @@ std::int32_t QueueSnapshot::size() const { return (port::Int(top) - base).value(
 
 bool PoolSnapshot::hasStrandedWork() const {
   const auto hasWork = [](const QueueSnapshot& queue) { return queue.pendingTasks > 0; };
-  return parallelism > 0 && activeCount <= 0 && std::any_of(queues.begin(), queues.end(), hasWork);
+  const bool nobodyActive = isStopping ? totalCount <= 0 : activeCount <= 0;
+  return parallelism > 0 && nobodyActive && std::any_of(queues.begin(), queues.end(), hasWork);
 }
 
 std::vector<std::string> PoolSnapshot::brokenInvariants() const { return Audit(*this).run(); }

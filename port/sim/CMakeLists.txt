@@ -2,13 +2,18 @@
 get_property(shared_sources GLOBAL PROPERTY FORKJOIN_SHARED_SOURCES)
 set(own_sources fiber.cpp machine.cpp memory.cpp runtime.cpp simulation.cpp step.cpp)
 
-forkjoin_library(sim ${own_sources} ${shared_sources})
+set(explorer_sources
+  exhaustive.cpp explore.cpp narrator.cpp progress.cpp schedule.cpp shrink.cpp trial.cpp)
+list(TRANSFORM explorer_sources PREPEND ${PROJECT_SOURCE_DIR}/port/explore/)
+
+forkjoin_library(sim ${own_sources} ${explorer_sources} ${shared_sources})
 target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
 target_link_libraries(forkjoin_sim PUBLIC Threads::Threads)
 
 # One unit for each directory: the variants use the same names for different things.
 set_target_properties(forkjoin_sim PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${own_sources} PROPERTIES UNITY_GROUP sim)
+set_source_files_properties(${explorer_sources} PROPERTIES UNITY_GROUP explore)
 foreach(directory port jdk7_variant jdk8_variant)
   target_include_directories(forkjoin_sim
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${directory}/include>)

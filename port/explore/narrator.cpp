@@ -1,0 +1,87 @@
+#include "narrator.hpp"
+
+#include <sstream>
+
+namespace forkjoin::sim {
+namespace {
+
+std::string placeOf(const SourceLine& source) {
+  if (*source.file == '\0') return "";
+  const std::string function =
+      *source.function == '\0' ? "" : std::string(" in ") + source.function;
+  return function + " (" + toString(source) + ")";
+}
+
+const char* openingFor(Readiness readiness) {
+  if (readiness == Readiness::timed) return "times out and runs";
+  return readiness == Readiness::parked ? "wakes spuriously and runs" : "runs";
+}
+
+}  // namespace
+
+void Narrator::switching(const Choice& choice, int chosen) {
+  if (spinning_) return;
+  const Readiness readiness = choice.readinessOf(chosen);
+  if (chosen == choice.previous && readiness == Readiness::ready) return;
+  if (!turns_.empty()) {
+    turns_.back().preempted = choice.readinessOf(choice.previous) == Readiness::ready;
+  }
+  turns_.push_back({.thread = chosen, .opening = openingFor(readiness)});
+}
+
+void Narrator::stepped(const Step& step, bool spinning) {
+  spinning_ = spinning;
+  if (spinning) return;
+  if (turns_.back().thread != step.thread) turns_.push_back({.thread = step.thread});
+
+  Turn& turn = turns_.back();
+  ++turn.steps;
+  turn.lastOp = step.op;
+  turn.lastSource = step.source;
+  const std::string line = toString(step);
+  turn.lastStep = line.substr(line.find(' ') + 1);
+}
+
+std::string Narrator::describeSchedule() const {
+  constexpr std::size_t kMostTurns = 40;
+  std::ostringstream text;
+  const std::size_t skipped = turns_.size() > kMostTurns ? turns_.size() - kMostTurns : 0;
+  if (skipped > 0) text << "  (" << skipped << " earlier turns)\n";
+
+  for (std::size_t i = skipped; i < turns_.size(); ++i) {
+    const Turn& turn = turns_[i];
+    text << "  T" << turn.thread << ' ' << turn.opening << ' ' << turn.steps
+         << (turn.steps == 1 ? " step" : " steps");
+    if (turn.lastOp == Op::end) {
+      text << ", and ends\n";
+      continue;
+    }
+    const bool waits = turn.lastOp == Op::park || turn.lastOp == Op::wait;
+    text << (turn.preempted ? ", and is preempted after `"
+             : waits        ? ", and waits: `"
+                            : ", up to `")
+         << turn.lastStep << '`' << placeOf(turn.lastSource) << '\n';
+  }
+  if (spinning_) text << "  From there on the threads take turns, and nothing changes.\n";
+  return text.str();
+}
+
+std::string Narrator::explain(const Simulation& simulation,
+                              const std::vector<std::string>& context) const {
+  std::ostringstream text;
+  const std::vector<ThreadStatus> threads = simulation.liveThreads();
+  if (!threads.empty()) text << "Threads:\n";
+  for (const ThreadStatus& thread : threads) {
+    text << "  T" << thread.number << " (" << simulation.threadName(thread.number) << ") "
+         << simulation.describeWait(thread.number) << placeOf(thread.source) << '\n';
+  }
+  if (!context.empty()) text << "Calls that have not returned:\n";
+  for (const std::string& line : context) text << "  " << line << '\n';
+  for (const PoolSnapshot& pool : simulation.pools()) {
+    if (!pool.queues.empty()) text << pool.toString();
+  }
+  text << "Schedule:\n" << describeSchedule();
+  return text.str();
+}
+
+}  // namespace forkjoin::sim

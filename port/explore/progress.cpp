@@ -1,0 +1,65 @@
+#include "progress.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+namespace forkjoin::sim {
+namespace {
+
+bool isProgress(const Step& step) {
+  switch (step.op) {
+    case Op::start:
+    case Op::end:
+    case Op::notify:
+    case Op::note:
+      return true;
+    case Op::cas:
+      if (*step.result != 'o') return false;
+      [[fallthrough]];
+    case Op::str:
+    case Op::stv:
+    case Op::xchg:
+    case Op::add:
+      return step.object.kind == Kind::task || step.object.kind == Kind::array;
+    default:
+      return false;
+  }
+}
+
+// `helpQuiesce` spins by design, and an outside thread or a yield is the program's own loop.
+bool isPolling(const Step& step, bool byWorker) {
+  return !byWorker || step.op == Op::yield || step.op == Op::time ||
+         std::string_view(step.source.function) == "helpQuiescePool";
+}
+
+}  // namespace
+
+void Progress::observe(const Step& step, bool byWorker) {
+  if (isProgress(step)) {
+    *this = {};
+    return;
+  }
+  ++stepsWithout_;
+  if (!isSpinning()) return;
+  polled_ = polled_ || isPolling(step, byWorker);
+  readClock_ = readClock_ || step.op == Op::time;
+}
+
+bool Progress::endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline) {
+  // Leaps that grow sixteenfold from a millisecond cover two years.
+  constexpr int kMostLeaps = 10;
+  const bool polled = std::exchange(polled_, false);
+  if (std::exchange(readClock_, false) && clockLeaps_ < kMostLeaps) {
+    const std::int64_t target = simulation.now() + (std::int64_t{1'000'000} << (4 * clockLeaps_++));
+    simulation.advanceClockTo(std::min(target, nextDeadline.value_or(target)));
+    return true;
+  }
+  if (polled && nextDeadline) {
+    simulation.advanceClockTo(*nextDeadline);
+    return true;
+  }
+  return ++fruitlessStretches_ < kFruitlessStretches;
+}
+
+}  // namespace forkjoin::sim

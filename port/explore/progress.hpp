@@ -1,0 +1,39 @@
+// Tells a run that is getting somewhere from one that only spins.
+#pragma once
+
+#include <forkjoin/sim/simulation.hpp>
+
+#include <cstdint>
+#include <optional>
+
+namespace forkjoin::sim {
+
+// Progress is a task being queued, taken or completed, a thread starting or ending, a notification,
+// or a note. After a stretch without any, scheduling turns fair. If the threads are polling, which
+// is legal, the clock is hurried along to whatever they may be waiting for.
+class Progress {
+ public:
+  void observe(const Step& step, bool byWorker);
+
+  [[nodiscard]] bool isSpinning() const { return stepsWithout_ >= kStretch; }
+  [[nodiscard]] bool isAtEndOfStretch() const {
+    return isSpinning() && stepsWithout_ % kStretch == 0;
+  }
+
+  // Returns false if it is a livelock.
+  bool endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline);
+
+  [[nodiscard]] std::uint64_t stepsWithout() const { return stepsWithout_; }
+
+ private:
+  static constexpr std::uint64_t kStretch = 2500;
+  static constexpr int kFruitlessStretches = 4;
+
+  std::uint64_t stepsWithout_ = 0;
+  int fruitlessStretches_ = 0;
+  int clockLeaps_ = 0;
+  bool polled_ = false;
+  bool readClock_ = false;
+};
+
+}  // namespace forkjoin::sim

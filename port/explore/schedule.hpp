@@ -1,0 +1,112 @@
+// Schedules: the two ways to write one down, and the strategies that follow or invent one.
+//
+// The default policy runs a thread until it waits, yields or has had its quantum, and then the next
+// one in turn. If all are waiting, the earliest timeout expires.
+#pragma once
+
+#include <forkjoin/sim/simulation.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace forkjoin::sim {
+
+// After `gap` choices left to the default policy, `thread` is chosen instead.
+struct Deviation {
+  std::uint64_t gap = 0;
+  int thread = 0;
+};
+
+// Exact, and as short as the schedule is simple. This is what a token holds.
+struct Schedule {
+  std::uint64_t seed = 0;  // of the pools' own random values
+  std::vector<Deviation> deviations;
+};
+
+// `fj1-s7-58t1-12t0` is version 1, seed 7, and two deviations.
+std::string toToken(const Schedule& schedule);
+Schedule fromToken(const std::string& token);
+
+// Consecutive steps of one thread. A list of these still makes sense after an edit.
+struct Slice {
+  int thread = 0;
+  std::uint64_t steps = 0;
+  bool wakesEarly = false;  // it starts with a timeout or a spurious wake-up
+};
+
+// One choice. At least one thread is ready, or has a timeout.
+struct Choice {
+  std::span<const ThreadStatus> threads;
+  int previous = -1;
+  int byDefault = 0;
+
+  [[nodiscard]] Readiness readinessOf(int thread) const;
+};
+
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+  virtual int choose(const Choice& choice) = 0;
+};
+
+// SplitMix64: the same numbers under every compiler and library.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : state_(seed) {}
+  std::uint64_t next();
+  std::uint64_t below(std::uint64_t bound) { return next() % bound; }
+  // Never, for 0.
+  bool oneIn(std::uint64_t odds) { return odds != 0 && below(odds) == 0; }
+
+ private:
+  std::uint64_t state_;
+};
+
+// Uniform choice keeps threads abreast, and so misses the faults that need one to fall far behind.
+// Each seed therefore draws a taste for staying on a thread, and a rate of long stalls.
+class RandomStrategy final : public Strategy {
+ public:
+  RandomStrategy(std::uint64_t seed, bool eagerClock);
+  int choose(const Choice& choice) override;
+
+ private:
+  int pickAmong(const Choice& choice, Readiness wanted);
+  std::uint64_t& stalledUntil(int thread);
+
+  Dice dice_;
+  std::uint64_t stayPercent_;
+  std::uint64_t stallOdds_;
+  std::uint64_t earlyWakeOdds_;
+  std::uint64_t choices_ = 0;
+  std::vector<std::uint64_t> stalledUntil_;
+};
+
+class FollowDeviations : public Strategy {
+ public:
+  explicit FollowDeviations(std::span<const Deviation> deviations) : left_(deviations) {}
+  int choose(const Choice& choice) override;
+
+  [[nodiscard]] bool isFinished() const { return left_.empty(); }
+  // A deviation named a thread that could not run, or was never reached.
+  [[nodiscard]] bool didNotFit() const { return misfit_ || !isFinished(); }
+
+ private:
+  std::span<const Deviation> left_;
+  std::uint64_t gap_ = 0;
+  bool misfit_ = false;
+};
+
+// Skips whatever part of a slice cannot be run.
+class FollowSlices final : public Strategy {
+ public:
+  explicit FollowSlices(std::span<const Slice> slices) : left_(slices) {}
+  int choose(const Choice& choice) override;
+
+ private:
+  std::span<const Slice> left_;
+  std::uint64_t taken_ = 0;
+};
+
+}  // namespace forkjoin::sim

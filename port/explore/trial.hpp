@@ -1,0 +1,44 @@
+// One run of the subject under one strategy, with every check.
+#pragma once
+
+#include "schedule.hpp"
+
+#include <forkjoin/explore.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace forkjoin::sim {
+
+struct Experiment {
+  const ExploreOptions& options;
+  const std::function<std::unique_ptr<ExploreSubject>()>& makeSubject;
+};
+
+struct TrialResult {
+  std::optional<Finding> finding;
+  std::uint64_t steps = 0;
+  // What was chosen, up to the finding.
+  Schedule schedule;
+  std::vector<Slice> slices;
+  // Its threads could not be brought to an end, so its memory is lost.
+  bool stuck = false;
+  std::string explanation;
+};
+
+// With `observed`, the run is explained and shown to `ExploreOptions::onStep`.
+TrialResult runTrial(const Experiment& experiment, std::uint64_t seed, Strategy& strategy,
+                     bool observed = false);
+
+// A schedule with the same kind of failure, and as few deviations as a bounded search finds.
+TrialResult shrink(const Experiment& experiment, TrialResult failure);
+
+// Tries each schedule within `ExploreOptions::preemptions`, for as long as `goOn` says so. Returns
+// whether none is left.
+bool searchExhaustively(const Experiment& experiment, const std::function<bool(TrialResult)>& goOn);
+
+}  // namespace forkjoin::sim
