@@ -67,6 +67,10 @@ class Generator {
     if (wild_ && dice_.percent(10)) scenario_.pool.onTermination = hook();
   }
 
+  // Whether the pool may be led to cancel queued tasks, as it does on shutdownNow and when a
+  // Runnable kills a worker. A cancelled completer never completes its parent.
+  bool mayCancel() const { return wild_ || completing_ == 0; }
+
   void spoilFactory() {
     using Outcome = FactoryOutcome;
     auto& outcomes = scenario_.pool.factory;
@@ -115,9 +119,9 @@ class Generator {
   // A child is waited for only if the pool accepted it, which a variable named after it records.
   void submit(Steps& steps, Steps& children, int depth) {
     const int way = dice_.between(1, 20);
-    if (way == 1) {
+    if (way == 1 && mayCancel()) {
       steps.push_back(onPool(Op::poolExecuteRunnable, {defineTask(depth)}));
-    } else if (way == 2) {
+    } else if (way <= 2) {
       steps.push_back(call(Op::get, {onPool(Op::poolSubmitCallable, {defineTask(depth)})}));
     } else if (way == 3) {
       steps.push_back(onPool(Op::poolInvokeAll, {defineTask(depth), defineTask(0), defineTask(0)}));
@@ -168,7 +172,8 @@ class Generator {
   }
 
   Expr define(TaskDefinition task) {
-    const std::string label = (task.completer ? "c" : "t") + std::to_string(scenario_.tasks.size());
+    std::string label = task.completer ? "c" : "t";
+    label += std::to_string(scenario_.tasks.size());
     scenario_.tasks[label] = std::move(task);
     return name(label);
   }
@@ -291,7 +296,7 @@ class Generator {
   Expr disturbance() {
     const int kind = dice_.between(1, wild_ ? 9 : 5);
     if (kind == 1) return call(Op::poolShutdown);
-    if (kind == 2) return call(Op::poolShutdownNow);
+    if (kind == 2 && mayCancel()) return call(Op::poolShutdownNow);
     if (kind == 3 && !threads_.empty()) return call(Op::interrupt, {name(dice_.among(threads_))});
     if (kind <= 4) return call(Op::interruptSelf);
     if (kind == 5) return reuse();
@@ -369,7 +374,7 @@ class Generator {
     Steps steps;
     const bool racesShutdown = dice_.percent(15);
     const Expr shutdown =
-        call(dice_.among({Op::poolShutdown, Op::poolShutdown, Op::poolShutdownNow}));
+        call(dice_.percent(33) && mayCancel() ? Op::poolShutdownNow : Op::poolShutdown);
     if (racesShutdown) steps.push_back(shutdown);
     for (const std::string& thread : threads_)
       steps.push_back(call(Op::joinThread, {name(thread)}));

@@ -95,12 +95,6 @@ std::string write(const Scenario& scenario) {
   return file.dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
-bool sameIgnoringCase(std::string_view left, std::string_view right) {
-  return std::equal(
-      left.begin(), left.end(), right.begin(), right.end(),
-      [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
-}
-
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 48;
   const Json start = std::string(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");

@@ -11,9 +11,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-namespace forkjoin::scenario {
+#include "text.hpp"
 
-bool sameIgnoringCase(std::string_view left, std::string_view right);
+namespace forkjoin::scenario {
 
 // Quotes and shortens text from a file, for a message.
 std::string quote(std::string_view text);

@@ -92,6 +92,7 @@ void checkName(const std::string& name, const Node& place) {
     place.fail("a name is 1 to " + std::to_string(kLongestName) +
                " letters, digits or underscores");
   }
+  if (std::isdigit(name[0]) != 0) place.fail("a name cannot start with a digit");
   for (const char* reserved : {"self", "null", "other"}) {
     if (sameIgnoringCase(name, reserved)) place.fail("the name " + quote(name) + " is reserved");
   }

@@ -57,6 +57,7 @@ TEST(ScenarioFile, ABadStepIsRefusedWithItsPlaceAndCause) {
       {R"(["newChild", "c"])", R"(/0: "newChild" exists only in a completer)"},
       {R"(["let", "a", 1])", R"(/0/1: "a" is already the name of a task)"},
       {R"(["let", "x y", 1])", "/0/1: a name is 1 to 32 letters"},
+      {R"(["let", "5s", 1])", "/0/1: a name cannot start with a digit"},
       {R"(["let", "x", 1], ["let", "x", "a"])", R"(/1/1: "x" already holds a number)"},
       {R"(["do", ["let", "x", 1]], "x")", "/1: there is no variable"},
       {R"(["if", 1, ["let", "x", 1], "x"])", "/0/3: there is no variable"},
@@ -123,6 +124,7 @@ TEST(ScenarioFile, ApiThatJdk7LacksIsNoticed) {
 TEST(ScenarioFile, EveryNamedScenarioSurvivesWritingAndReading) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(kRoot + "/lab/scenarios")) {
+    if (!entry.is_regular_file()) continue;
     const Scenario named = load(entry.path());
     EXPECT_TRUE(parse(write(named)) == named) << entry.path();
     ++files;
@@ -135,7 +137,7 @@ TEST(ScenarioFile, TheManualMentionsEveryOperation) {
   manual << std::ifstream(kRoot + "/docs/scenarios.md").rdbuf();
   const std::string text = manual.str();
   for (const Operation& each : operations()) {
-    const std::string name = each.op == Op::bitOr ? "`\\|" : "`" + std::string(each.name);
+    const std::string name = each.op == Op::bitOr ? "`\\|" : std::string("`").append(each.name);
     EXPECT_TRUE(text.find(name + "`") != std::string::npos ||
                 text.find(name + " ") != std::string::npos)
         << name;
