@@ -6,10 +6,32 @@
 //   done | blocked | limit
 #pragma once
 
+#include <forkjoin/scenario/model.hpp>
+
+#include <istream>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace lockstep {
 
 inline constexpr std::string_view kTraceMagic = "forkjoin-trace 1";
+
+struct JavaStep {
+  std::string line;
+  std::string place;
+};
+
+struct Trace {
+  std::string variant;
+  std::string seed;
+  forkjoin::scenario::Scenario scenario;
+  std::vector<JavaStep> steps;
+  std::string ending;
+};
+
+// Nothing at the end of the stream. Throws `std::runtime_error` if the text is not a trace.
+std::optional<Trace> readTrace(std::istream& in);
 
 }  // namespace lockstep

@@ -11,7 +11,7 @@ import recorder.machine.SimThread;
 /** Evaluates one body. A value is a Long, a Job.Handle or a String. */
 final class Frame {
   private static final long MAX_EVALUATIONS = 1_000_000;
-  private static final int MAX_NESTING = 200;
+  private static final int MAX_NESTING = 500;
 
   private static final Map<String, LongBinaryOperator> ARITHMETIC = Map.ofEntries(
       Map.entry("+", (left, right) -> left + right), Map.entry("-", (left, right) -> left - right),
@@ -41,18 +41,6 @@ final class Frame {
     variables.put(name, value);
   }
 
-  long runBody(List<Expr> steps) {
-    SimThread thread = SimThread.currentThread();
-    try {
-      if (program.nesting.merge(thread, 1, Integer::sum) > MAX_NESTING) {
-        throw new Failure("TooDeep");
-      }
-      return sequence(steps);
-    } finally {
-      program.nesting.merge(thread, -1, Integer::sum);
-    }
-  }
-
   private static long divisor(long value) {
     if (value == 0) {
       throw new Failure("DivisionByZero");
@@ -60,7 +48,7 @@ final class Frame {
     return value;
   }
 
-  private long sequence(List<Expr> steps) {
+  long sequence(List<Expr> steps) {
     long last = 0;
     for (Expr step : steps) {
       last = number(step);
@@ -83,6 +71,18 @@ final class Frame {
       return leaf(expr);
     }
     spendEvaluation();
+    SimThread thread = SimThread.currentThread();
+    try {
+      if (program.nesting.merge(thread, 1, Integer::sum) > MAX_NESTING) {
+        throw new Failure("TooDeep");
+      }
+      return call(expr);
+    } finally {
+      program.nesting.merge(thread, -1, Integer::sum);
+    }
+  }
+
+  private Object call(Expr expr) {
     LongBinaryOperator arithmetic = ARITHMETIC.get(expr.name());
     if (arithmetic != null) {
       return arithmetic.applyAsLong(number(expr.at(0)), number(expr.at(1)));

@@ -59,6 +59,6 @@ final class Job {
     for (int index = 0; index < arguments.size(); index++) {
       frame.bind(definition.parameters.get(index), arguments.get(index));
     }
-    return frame.runBody(steps);
+    return frame.sequence(steps);
   }
 }

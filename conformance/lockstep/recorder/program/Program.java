@@ -60,7 +60,7 @@ public final class Program implements Runnable {
 
   private void runThread(JsonElement steps) {
     try {
-      new Frame(this, Job.Handle.of(null), null).runBody(Expr.listOf(steps));
+      new Frame(this, Job.Handle.of(null), null).sequence(Expr.listOf(steps));
     } catch (Failure failure) {
       Hooks.note("uncaught", failure.getMessage());
     }
@@ -134,7 +134,7 @@ public final class Program implements Runnable {
       }
       Frame frame = new Frame(Program.this, Job.Handle.of(null), base);
       frame.bind("worker", number);
-      frame.runBody(Expr.listOf(poolOptions.get(name)));
+      frame.sequence(Expr.listOf(poolOptions.get(name)));
     }
   }
 }

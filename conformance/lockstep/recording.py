@@ -1,0 +1,141 @@
+"""Finding the real JDKs, and recording their steps."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+LIBRARY = ROOT / "lab" / "scenarios"
+RELEASES = {"jdk7": "7.0.161", "jdk8": "8.0.472"}
+JARS = ("asm", "asm-tree", "asm-commons", "gson")
+ENDINGS = (b"done\n", b"blocked\n", b"limit\n")
+
+
+class Unusable(Exception):
+    """Bad input, or something missing from this machine."""
+
+
+class Request(NamedTuple):
+    variant: str
+    seed: int
+    step_limit: int
+    file: Path | None
+
+    def line(self) -> bytes:
+        file = b" " + os.fsencode(self.file) if self.file else b""
+        return f"{self.variant} {self.seed} {self.step_limit}".encode() + file + b"\n"
+
+
+class Site(NamedTuple):
+    place: str
+    access: str
+    steps: int
+
+
+def run_quietly(command: Sequence[str | Path], failure: str) -> None:
+    """Run a command with its output shown as progress, which keeps standard output for results."""
+    try:
+        subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise Unusable(failure) from error
+
+
+def build(preset: str, target: str) -> Path:
+    script = 'source tools/common.sh && build "$@"'
+    run_quietly(["bash", "-c", script, "build", preset, target],
+                f"could not build {target} with the preset {preset}")
+    return ROOT / "build" / preset / "conformance" / "lockstep" / target
+
+
+def install_jdk(variant: str) -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    home = cache / "forkjoin" / variant
+    if not (home / "bin" / "java").exists():
+        package = f"openjdk={RELEASES[variant]}"
+        advice = (f"set {variant.upper()}_HOME to an OpenJDK {RELEASES[variant]}, or put micromamba"
+                  f" on the PATH so that conda-forge's {package} can be installed")
+        if not shutil.which("micromamba"):
+            raise Unusable(advice)
+        print(f"installing {package} in {home}", file=sys.stderr)
+        run_quietly(["micromamba", "create", "-y", "-q", "-p", home, "-c", "conda-forge", package],
+                    f"micromamba failed: {advice}")
+    return home
+
+
+def runtime_jar(variant: str) -> Path:
+    """The classes of the reference release. Any other release has other steps."""
+    home = Path(os.environ.get(f"{variant.upper()}_HOME") or install_jdk(variant))
+    jar = home / "jre" / "lib" / "rt.jar"
+    try:
+        with zipfile.ZipFile(jar) as archive:
+            manifest = archive.read("META-INF/MANIFEST.MF").decode().split()
+    except (OSError, KeyError, zipfile.BadZipFile) as error:
+        raise Unusable(f"{home} is not a JDK {variant[-1]}: {error}") from error
+    version = "1.{}.{}_{}".format(*RELEASES[variant].split("."))
+    if version not in manifest:
+        raise Unusable(f"{jar} is not from release {version}")
+    return jar
+
+
+def compile_recorder() -> str:
+    """Bring the recorder up to date, and return its class path."""
+    classes = ROOT / "build" / "recorder"
+    stamp = classes / "compiled"
+    sources = sorted((HERE / "recorder").rglob("*.java"))
+    libraries = os.environ.get("FORKJOIN_CLASSPATH") or os.pathsep.join(
+        f"/usr/share/java/{name}.jar" for name in JARS)
+    if not stamp.exists() or any(file.stat().st_mtime > stamp.stat().st_mtime for file in sources):
+        run_quietly(["javac", "--release", "17", "-Xlint:all", "-Werror", "-cp", libraries,
+                     "-d", classes, *sources],
+                    "could not compile the recorder, which needs a JDK 17 or later, ASM and Gson "
+                    "(name their jars in FORKJOIN_CLASSPATH if they are not in /usr/share/java)")
+        stamp.touch()
+    return f"{classes}{os.pathsep}{libraries}"
+
+
+class Recorder:
+    """Records runs on one JDK."""
+
+    def __init__(self, variant: str, planner: Path) -> None:
+        self.variant = variant
+        self.planner = planner
+        self.sites: list[Site] = []
+
+    def can_run(self, file: Path) -> bool:
+        """Whether this JDK has the API that a scenario file uses. Refuses a malformed file."""
+        if "\n" in str(file):
+            raise Unusable(f"{str(file)!r}: a file's name cannot hold a line break")
+        plan = subprocess.run([self.planner], input=Request(self.variant, 0, 1, file).line(),
+                              capture_output=True, check=False)
+        if plan.returncode != 0:
+            raise Unusable(plan.stderr.decode(errors="replace").strip())
+        return bool(plan.stdout)
+
+    def traces(self, requests: Sequence[Request]) -> Iterator[bytes]:
+        """One whole trace for each request. Afterwards `sites` says what they reached."""
+        java: list[str | Path] = ["java", "-XX:+UseSerialGC", "-cp", compile_recorder(),
+                                  "recorder.Recorder", runtime_jar(self.variant)]
+        with tempfile.TemporaryFile() as lines, tempfile.NamedTemporaryFile() as sites:
+            lines.writelines(request.line() for request in requests)
+            lines.seek(0)
+            with (subprocess.Popen([self.planner], stdin=lines, stdout=subprocess.PIPE) as plan,
+                  subprocess.Popen([*java, sites.name], stdin=plan.stdout,
+                                   stdout=subprocess.PIPE) as recorder):
+                assert recorder.stdout
+                trace = []
+                for line in recorder.stdout:
+                    trace.append(line)
+                    if line in ENDINGS:
+                        yield b"".join(trace)
+                        trace.clear()
+            if plan.returncode != 0 or recorder.returncode != 0:
+                raise Unusable(f"recording on {self.variant} failed")
+            self.sites = [Site(**site) for site in json.load(sites)]

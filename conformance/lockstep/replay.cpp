@@ -1,0 +1,81 @@
+// Replays the traces on standard input. For each it prints any details, indented, and then
+//
+//   VARIANT SEED STEPS_MATCHED ENDING ok|unfinished|unexpected|mismatch
+//
+// The middle two verdicts are about the scenario, on which the port and the JDK agreed. The exit
+// status is 1 if there was a mismatch, and 2 for input that is not a trace.
+#include <forkjoin/scenario/interpreter.hpp>
+#include <forkjoin/scenario/round_robin.hpp>
+
+#include <iostream>
+
+#include "follower.hpp"
+
+namespace {
+
+namespace scenario = forkjoin::scenario;
+namespace sim = forkjoin::sim;
+
+// After the trace, so that the pool can be destroyed and its memory checked and freed.
+constexpr std::size_t kStepsToWindDown = 10'000;
+
+// The threads of a stuck run are never unwound, so what they refer to has to stay.
+void keepForGood(std::unique_ptr<scenario::Interpreter> interpreter) {
+  static auto* const kept = new std::vector<std::unique_ptr<scenario::Interpreter>>();
+  kept->push_back(std::move(interpreter));
+}
+
+std::string judge(const lockstep::Follower& follower, const scenario::Interpreter& interpreter) {
+  if (follower.mismatched()) {
+    std::cout << follower.describeMismatch();
+    return "mismatch";
+  }
+  const scenario::Observations& seen = interpreter.observations();
+  for (const std::string& surprise : seen.unexpected) std::cout << "  " << surprise << '\n';
+  if (!seen.unexpected.empty()) return "unexpected";
+  if (seen.mainFinished) return "ok";
+  for (const std::string& call : interpreter.pendingCalls())
+    std::cout << "  still in " << call << '\n';
+  return "unfinished";
+}
+
+bool replay(const lockstep::Trace& trace) {
+  const auto variant = trace.variant == "jdk7" ? scenario::Variant::jdk7 : scenario::Variant::jdk8;
+  sim::Simulation simulation(scenario::settingsFor(trace.scenario));
+  auto interpreter = scenario::Interpreter::create(
+      trace.scenario, {.variant = variant, .exact = true, .keepTasks = false});
+  lockstep::Follower follower(trace);
+  simulation.run(follower, [&] { interpreter->runMain(); });
+  follower.checkEnding(simulation.liveThreads());
+  const std::string verdict = judge(follower, *interpreter);
+
+  scenario::RoundRobin windDown(kStepsToWindDown);
+  const bool canClose = !follower.mismatched() && interpreter->observations().mainFinished;
+  if (canClose && simulation.run(windDown, [&] { interpreter->close(); })) {
+    interpreter.reset();
+  } else {
+    keepForGood(std::move(interpreter));
+  }
+  std::cout << trace.variant << ' ' << trace.seed << ' ' << follower.matchedSteps() << ' '
+            << trace.ending << ' ' << verdict << std::endl;
+  return !follower.mismatched();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const bool stopAtMismatch = argc > 1 && std::string_view(argv[1]) == "--stop-at-mismatch";
+  std::ios::sync_with_stdio(false);
+  try {
+    bool matched = true;
+    while (matched || !stopAtMismatch) {
+      const std::optional<lockstep::Trace> trace = lockstep::readTrace(std::cin);
+      if (!trace) break;
+      matched &= replay(*trace);
+    }
+    return matched ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::cerr << "lockstep_replay: " << error.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,67 @@
+"""Replays committed traces of the real JDKs, so it needs no Java.
+
+Arguments: the variant, then the command that runs lockstep_replay.
+"""
+
+import gzip
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+VARIANT = sys.argv[1]
+REPLAYER = sys.argv[2:]
+SAMPLES = gzip.decompress(
+    (Path(__file__).parent / "samples" / f"{VARIANT}.trace.gz").read_bytes()).decode()
+TRACES = re.findall(r"^forkjoin-trace .*?^(?:done|blocked|limit)\n", SAMPLES, re.M | re.S)
+SHORT = min((trace for trace in TRACES if " park " in trace and trace.endswith("done\n")), key=len)
+
+
+def replay(text: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(REPLAYER, input=text, capture_output=True, encoding="utf-8", check=False)
+
+
+class Replay(unittest.TestCase):
+    def assert_mismatch(self, text: str, port_step: str) -> None:
+        result = replay(text)
+        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertRegex(result.stdout, rf"\n +port  {port_step}.*\n.* mismatch\n$")
+
+    def test_the_port_makes_every_step_of_the_samples(self) -> None:
+        result = replay(SAMPLES)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        matched = [int(line.split()[2]) for line in result.stdout.splitlines() if line[0] != " "]
+        self.assertEqual(matched, [trace.count("\n") - 3 for trace in TRACES])
+
+    def test_another_access_mode_is_a_mismatch_shown_with_its_source_line(self) -> None:
+        self.assert_mismatch(SHORT.replace(" ldv p0.ctl ", " ld p0.ctl ", 1),
+                             rf"T\d+ ldv p0.ctl .* {VARIANT}_variant/\w+\.[ch]pp:\d+")
+
+    def test_another_value_is_a_mismatch(self) -> None:
+        self.assert_mismatch(re.sub(r"(cas p0.ctl \S+) \S+", r"\1 7", SHORT, count=1),
+                             r"T\d+ cas p0.ctl")
+
+    def test_a_step_of_an_unknown_thread_is_a_mismatch(self) -> None:
+        self.assert_mismatch(SHORT.replace("T1 begin", "T99 begin"), "T99 is not alive")
+
+    def test_another_ending_is_a_mismatch(self) -> None:
+        lines = SHORT.splitlines(keepends=True)
+        self.assert_mismatch("".join([*lines[:-2], "done\n"]), r"T\d+ can go on")
+        self.assert_mismatch("".join([*lines[:-2], "blocked\n"]), r"T\d+ can go on")
+        self.assert_mismatch("".join([*lines[:-1], "T0 yield\ndone\n"]), "every thread has ended")
+
+    def test_line_ends_and_a_byte_order_mark_make_no_difference(self) -> None:
+        self.assertEqual(replay("\ufeff" + SHORT.replace("\n", "\r\n\r\n")).stdout,
+                         replay(SHORT).stdout)
+
+    def test_what_is_not_a_trace_is_refused(self) -> None:
+        for text, complaint in [(SHORT.replace("trace 1", "trace 2"), "expected a line"),
+                                (SHORT.removesuffix("done\n"), "cut short")]:
+            result = replay(text)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(complaint, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
