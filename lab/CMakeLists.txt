@@ -25,14 +25,17 @@ foreach(variant jdk7 jdk8)
   target_sources(fjlab_core PRIVATE $<TARGET_OBJECTS:fjlab_${variant}>)
 endforeach()
 
+add_subdirectory(explore)
+
 add_executable(fjlab
   cli/compare.cpp
   cli/decode.cpp
+  cli/explore.cpp
   cli/main.cpp)
 target_compile_definitions(fjlab PRIVATE FJLAB_VERSION="${PROJECT_VERSION}")
 # Nothing here is timed, and optimising CLI11 would be most of a newcomer's first build.
 target_compile_options(fjlab PRIVATE $<$<CONFIG:Release>:-Og>)
-target_link_libraries(fjlab PRIVATE fjlab_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(fjlab PRIVATE fjlab_core fjlab_explore CLI11::CLI11 nlohmann_json::nlohmann_json)
 forkjoin_warnings(fjlab)
 
 if(FORKJOIN_INSTALL)

@@ -12,6 +12,7 @@ namespace fjlab {
 
 void addCompareCommand(CLI::App& app);
 void addDecodeCommand(CLI::App& app);
+void addExploreCommand(CLI::App& app);
 
 // For `Option::transform`: accepts a decimal number in the range, and names the range otherwise.
 CLI::Validator wholeNumber(std::int64_t minimum, std::int64_t maximum);

@@ -49,6 +49,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   fjlab::addCompareCommand(app);
   fjlab::addDecodeCommand(app);
+  fjlab::addExploreCommand(app);
   // Set last, or the subcommands would inherit it and ignore stray arguments.
   app.prefix_command();
 

@@ -27,9 +27,14 @@ bool isProgress(const Step& step) {
   }
 }
 
+// An idle worker reads the clock only to set its own timeout.
+bool watchesClock(const Step& step) {
+  return step.op == Op::time && std::string_view(step.source.function) != "parkOnce";
+}
+
 // `helpQuiesce` spins by design, and an outside thread or a yield is the program's own loop.
 bool isPolling(const Step& step, bool byWorker) {
-  return !byWorker || step.op == Op::yield || step.op == Op::time ||
+  return !byWorker || step.op == Op::yield || watchesClock(step) ||
          std::string_view(step.source.function) == "helpQuiescePool";
 }
 
@@ -43,10 +48,11 @@ void Progress::observe(const Step& step, bool byWorker) {
   ++stepsWithout_;
   if (!isSpinning()) return;
   polled_ = polled_ || isPolling(step, byWorker);
-  readClock_ = readClock_ || step.op == Op::time;
+  readClock_ = readClock_ || watchesClock(step);
 }
 
-bool Progress::endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline) {
+bool Progress::endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline,
+                          std::size_t threads) {
   // Leaps that grow sixteenfold from a millisecond cover two years.
   constexpr int kMostLeaps = 10;
   const bool polled = std::exchange(polled_, false);
@@ -59,7 +65,8 @@ bool Progress::endStretch(Simulation& simulation, std::optional<std::int64_t> ne
     simulation.advanceClockTo(*nextDeadline);
     return true;
   }
-  return ++fruitlessStretches_ < kFruitlessStretches;
+  // Honest work takes long too: at termination each thread makes many passes over every queue.
+  return ++fruitlessStretches_ < 3 + threads * threads;
 }
 
 }  // namespace forkjoin::sim

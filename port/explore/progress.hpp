@@ -3,6 +3,7 @@
 
 #include <forkjoin/sim/simulation.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -21,16 +22,16 @@ class Progress {
   }
 
   // Returns false if it is a livelock.
-  bool endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline);
+  bool endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline,
+                  std::size_t threads);
 
   [[nodiscard]] std::uint64_t stepsWithout() const { return stepsWithout_; }
 
  private:
   static constexpr std::uint64_t kStretch = 2500;
-  static constexpr int kFruitlessStretches = 4;
 
   std::uint64_t stepsWithout_ = 0;
-  int fruitlessStretches_ = 0;
+  std::size_t fruitlessStretches_ = 0;
   int clockLeaps_ = 0;
   bool polled_ = false;
   bool readClock_ = false;

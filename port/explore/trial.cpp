@@ -58,6 +58,7 @@ class Trial final : public Scheduler {
   TrialResult run() {
     simulation_.run(*this, [this] { subject_->run(); });
     checkExceptions();
+    if (!spinsForEver_) checkPools();
     const std::vector<ThreadStatus> left = simulation_.liveThreads();
     const auto isIdleWorker = [](const ThreadStatus& thread) {
       return thread.isWorker && thread.readiness == Readiness::parked;
@@ -65,7 +66,8 @@ class Trial final : public Scheduler {
     result_.stuck = spinsForEver_ || !std::all_of(left.begin(), left.end(), isIdleWorker);
 
     if (!result_.stuck) {
-      if (auto finding = subject_->check()) record(finding->kind, std::move(finding->message));
+      std::optional<Finding> finding = subject_->check(simulation_);
+      if (finding) record(finding->kind, std::move(finding->message));
       result_.stuck = !simulation_.run(*this, [this] { subject_->close(); });
       checkExceptions();
     }
@@ -141,7 +143,7 @@ class Trial final : public Scheduler {
     } else if (progress_.isAtEndOfStretch()) {
       const ThreadStatus* const timeout = earliestTimeout(threads);
       const auto deadline = timeout == nullptr ? std::nullopt : std::optional(timeout->deadline);
-      spinsForEver_ = !progress_.endStretch(simulation_, deadline);
+      spinsForEver_ = !progress_.endStretch(simulation_, deadline, threads.size());
       if (spinsForEver_) {
         record(Verdict::livelock, "threads have run for " +
                                       std::to_string(progress_.stepsWithout()) +

@@ -94,7 +94,9 @@ class ExploreSubject {
   virtual void run() = 0;
   // Called, outside the simulation, when nothing more can happen and every outside thread has
   // ended.
-  virtual std::optional<Finding> check() { return std::nullopt; }
+  virtual std::optional<Finding> check(const sim::Simulation& /*simulation*/) {
+    return std::nullopt;
+  }
   // Runs as a new thread after that, and must leave no thread behind.
   virtual void close() {}
 

@@ -1,0 +1,212 @@
+// fjlab explore: arguments, text and JSON.
+
+#include <fmt/core.h>
+#include <forkjoin/scenario/file.hpp>
+#include <nlohmann/json.hpp>
+
+#include <chrono>
+#include <fstream>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "explore/scenario_explorer.hpp"
+
+namespace fjlab {
+namespace {
+
+using forkjoin::scenario::Scenario;
+using forkjoin::scenario::Variant;
+using Json = nlohmann::ordered_json;
+
+constexpr const char* kGenerated = "generated";
+
+struct ExploreArguments {
+  std::string scenario;
+  std::string variant;
+  std::optional<std::uint64_t> schedules;
+  std::uint64_t seed = 1;
+  std::optional<int> preemptions;
+  std::optional<std::string> replay;
+  std::string save;
+  bool exact = false;
+  bool list = false;
+  bool json = false;
+};
+
+struct Exploration {
+  Target target;
+  forkjoin::ExploreReport report;
+  OperationCounts operations{};
+  double seconds = 0;
+};
+
+// `scenario` is absent when they are generated.
+std::vector<Target> targetsOf(const ExploreArguments& arguments,
+                              const std::optional<Scenario>& scenario) {
+  if (arguments.replay) {
+    const Target target = ScenarioToken::parse(*arguments.replay).target;
+    const bool sameVariant = arguments.variant.empty() || arguments.variant == target.variantName();
+    if (sameVariant && (target.exact || !arguments.exact)) return {target};
+    throw std::invalid_argument(fmt::format("the replay token is for {} in {} mode",
+                                            target.variantName(),
+                                            target.exact ? "exact" : "default"));
+  }
+  std::vector<Target> targets;
+  for (const Variant variant : {Variant::jdk7, Variant::jdk8}) {
+    const Target target{variant, arguments.exact};
+    const bool possible = !scenario || scenario->runsOn(variant);
+    if (arguments.variant.empty() ? possible : arguments.variant == target.variantName()) {
+      targets.push_back(target);
+    }
+  }
+  return targets;
+}
+
+Exploration exploreOn(Target target, const ExploreArguments& arguments,
+                      const std::optional<Scenario>& scenario) {
+  constexpr std::uint64_t kRandomSchedules = 1000;
+  constexpr std::uint64_t kBoundedSchedules = 1'000'000;
+  forkjoin::ExploreOptions options;
+  options.schedules =
+      arguments.schedules.value_or(arguments.preemptions ? kBoundedSchedules : kRandomSchedules);
+  options.seed = arguments.seed;
+  options.preemptions = arguments.preemptions;
+  if (arguments.replay) options.replay = ScenarioToken::parse(*arguments.replay).schedule;
+
+  Exploration done{target, {}};
+  const auto start = std::chrono::steady_clock::now();
+  done.report = scenario ? exploreScenario(*scenario, target, options, &done.operations)
+                         : exploreGenerated(target, options, &done.operations);
+  done.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return done;
+}
+
+// Control flow and arithmetic say nothing about the pool.
+Json countsOf(const Exploration& done) {
+  using forkjoin::scenario::Group;
+  Json counts = Json::object();
+  for (const auto& operation : forkjoin::scenario::operations()) {
+    if (operation.group == Group::control || operation.group == Group::arithmetic ||
+        operation.group == Group::observation ||
+        (operation.jdk8Only && done.target.variant == Variant::jdk7)) {
+      continue;
+    }
+    counts[std::string(operation.name)] = done.operations[static_cast<std::size_t>(operation.op)];
+  }
+  return counts;
+}
+
+Json toJson(const Exploration& done) {
+  const forkjoin::ExploreReport& report = done.report;
+  Json finding;
+  if (report.finding) {
+    finding = {{"kind", toString(report.finding->kind)},
+               {"message", report.finding->message},
+               {"seed", report.seed},
+               {"token", report.token},
+               {"explanation", report.explanation}};
+  }
+  return {{"exact", done.target.exact},  {"schedules", report.schedules}, {"steps", report.steps},
+          {"seconds", done.seconds},     {"exhausted", report.exhausted}, {"finding", finding},
+          {"operations", countsOf(done)}};
+}
+
+void printCounts(const Exploration& done) {
+  constexpr int kColumns = 2;
+  int column = 0;
+  const Json counts = countsOf(done);
+  for (const auto& [name, count] : counts.items()) {
+    fmt::print("  {:<32}{:>11}{}", name, count.get<std::uint64_t>(),
+               ++column % kColumns == 0 ? "\n" : "  ");
+  }
+  if (column % kColumns != 0) fmt::print("\n");
+}
+
+void print(const Exploration& done, bool generated) {
+  fmt::print("{}, {} mode: {}", done.target.variantName(), done.target.exact ? "exact" : "default",
+             done.report.summary());
+  if (!done.report.failed()) {
+    fmt::print("  {:.1f} s, {:.2f} million steps a second\n", done.seconds,
+               static_cast<double>(done.report.steps) / done.seconds / 1e6);
+    if (generated) printCounts(done);
+  }
+  std::fflush(stdout);
+}
+
+void saveScenario(const std::string& path, const Scenario& scenario) {
+  std::ofstream file(path);
+  file << forkjoin::scenario::write(scenario) << '\n' << std::flush;
+  if (!file) throw std::invalid_argument(fmt::format("cannot write '{}'", path));
+}
+
+void runExplore(const ExploreArguments& arguments) {
+  if (arguments.list) {
+    for (const std::string& name : scenarioNames()) {
+      fmt::print("{:<30} {}\n", name, findScenario(name).about);
+    }
+    return;
+  }
+  if (arguments.scenario.empty()) {
+    throw std::invalid_argument("name a scenario, a file, or 'generated'; --list shows the names");
+  }
+  std::optional<Scenario> scenario;
+  if (CLI::detail::to_lower(arguments.scenario) != kGenerated) {
+    scenario = findScenario(arguments.scenario);
+  } else if (arguments.preemptions) {
+    throw std::invalid_argument("--preemptions needs one scenario, not generated ones");
+  }
+
+  Json variants = Json::object();
+  bool failed = false;
+  for (const Target target : targetsOf(arguments, scenario)) {
+    const Exploration done = exploreOn(target, arguments, scenario);
+    variants[target.variantName()] = toJson(done);
+    if (!arguments.json) print(done, !scenario);
+    if (done.report.failed() && !std::exchange(failed, true) && !arguments.save.empty()) {
+      saveScenario(arguments.save,
+                   scenario ? *scenario : generatedScenario(done.report.seed, target));
+    }
+  }
+  if (arguments.json) {
+    const Json report = {{"scenario", arguments.scenario}, {"variants", variants}};
+    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+  }
+  if (failed) throw CLI::RuntimeError();
+}
+
+}  // namespace
+
+void addExploreCommand(CLI::App& app) {
+  constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
+  const auto arguments = std::make_shared<ExploreArguments>();
+  CLI::App& command =
+      *app.add_subcommand("explore", "Search a scenario's schedules for hangs and lost tasks");
+  command.add_option("scenario", arguments->scenario,
+                     "A name, a file, or 'generated' for a new random scenario with each seed");
+  command.add_option("--variant", arguments->variant, "Only this design")
+      ->transform(CLI::IsMember({"jdk7", "jdk8"}, CLI::ignore_case));
+  command.add_flag("--exact", arguments->exact, "Keep the JDK's own faults");
+  auto* const schedules =
+      command.add_option("--schedules", arguments->schedules, "How many to try (1000)")
+          ->transform(wholeNumber(1, kLargest));
+  auto* const seed =
+      command.add_option("--seed", arguments->seed, "The first seed; each schedule takes the next")
+          ->transform(wholeNumber(0, kLargest));
+  auto* const preemptions =
+      command
+          .add_option("--preemptions", arguments->preemptions,
+                      "Try every schedule with at most this many, not random ones")
+          ->transform(wholeNumber(0, 16));
+  command.add_option("--replay", arguments->replay, "Run the one schedule that a token names")
+      ->excludes(schedules, seed, preemptions);
+  command.add_option("--save", arguments->save, "Write the scenario to this file if it fails");
+  command.add_flag("--list", arguments->list, "List the named scenarios");
+  command.add_flag("--json", arguments->json, "Print JSON instead of text");
+  command.callback([arguments] { runExplore(*arguments); });
+}
+
+}  // namespace fjlab

@@ -1,0 +1,16 @@
+file(GLOB_RECURSE scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lab/scenarios/*.json)
+list(SORT scenario_files COMPARE NATURAL)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scenario_files})
+set(entries "")
+foreach(path IN LISTS scenario_files)
+  get_filename_component(name ${path} NAME_WE)
+  file(READ ${path} text)
+  string(APPEND entries "{\"${name}\", R\"json(${text})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT named_scenarios.inc CONTENT "@entries@" @ONLY)
+
+add_library(fjlab_explore STATIC named_scenarios.cpp scenario_explorer.cpp)
+target_include_directories(fjlab_explore
+  PUBLIC ${PROJECT_SOURCE_DIR}/lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(fjlab_explore PUBLIC forkjoin::interpreter)
+forkjoin_warnings(fjlab_explore)

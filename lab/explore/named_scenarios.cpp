@@ -1,0 +1,54 @@
+// The files under lab/scenarios, built in so that an installed fjlab needs no checkout.
+#include "explore/scenario_explorer.hpp"
+
+#include <forkjoin/scenario/file.hpp>
+
+#include <strings.h>
+
+#include <filesystem>
+#include <initializer_list>
+#include <stdexcept>
+
+namespace fjlab {
+namespace {
+
+struct NamedScenario {
+  const char* name;
+  const char* text;
+};
+
+const std::initializer_list<NamedScenario> kNamedScenarios = {
+#include "named_scenarios.inc"
+};
+
+forkjoin::scenario::Scenario read(const std::string& nameOrFile) {
+  for (const NamedScenario& named : kNamedScenarios) {
+    if (strcasecmp(named.name, nameOrFile.c_str()) == 0) {
+      return forkjoin::scenario::parse(named.text, named.name);
+    }
+  }
+  std::error_code ignored;
+  if (std::filesystem::exists(nameOrFile, ignored)) return forkjoin::scenario::load(nameOrFile);
+
+  std::string names;
+  for (const std::string& name : scenarioNames()) names.append(" ").append(name);
+  throw std::invalid_argument("'" + nameOrFile + "' is neither a file nor one of:" + names);
+}
+
+}  // namespace
+
+std::vector<std::string> scenarioNames() {
+  std::vector<std::string> names;
+  for (const NamedScenario& named : kNamedScenarios) names.emplace_back(named.name);
+  return names;
+}
+
+forkjoin::scenario::Scenario findScenario(const std::string& nameOrFile) {
+  try {
+    return read(nameOrFile);
+  } catch (const forkjoin::scenario::FormatError& error) {
+    throw std::invalid_argument(error.what());
+  }
+}
+
+}  // namespace fjlab

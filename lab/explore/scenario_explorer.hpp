@@ -1,0 +1,53 @@
+// Runs scenario files under the explorer.
+#pragma once
+
+#include <forkjoin/explore.hpp>
+#include <forkjoin/scenario/model.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace fjlab {
+
+// Those that are built into the program.
+std::vector<std::string> scenarioNames();
+
+// A built-in name, in any letter case, or else a path. Throws `std::invalid_argument`.
+forkjoin::scenario::Scenario findScenario(const std::string& nameOrFile);
+
+struct Target {
+  forkjoin::scenario::Variant variant = forkjoin::scenario::Variant::jdk8;
+  bool exact = false;
+
+  [[nodiscard]] const char* variantName() const;
+};
+
+// Such as `jdk8-exact-fj1-s7-58t1`: the library's token, and what it has to be run on.
+struct ScenarioToken {
+  Target target;
+  std::string schedule;
+
+  // Throws `std::invalid_argument`.
+  static ScenarioToken parse(const std::string& text);
+  [[nodiscard]] std::string toString() const;
+};
+
+// Calls that have begun, by operation.
+using OperationCounts = std::array<std::uint64_t, forkjoin::scenario::kOperationCount>;
+
+// The clock and the capacities are the scenario's own. `options.replay` is a token's `schedule`,
+// and the report has a whole ScenarioToken.
+forkjoin::ExploreReport exploreScenario(const forkjoin::scenario::Scenario& scenario, Target target,
+                                        forkjoin::ExploreOptions options,
+                                        OperationCounts* counts = nullptr);
+
+// The well-behaved scenario that goes with a seed.
+forkjoin::scenario::Scenario generatedScenario(std::uint64_t seed, Target target);
+
+// One schedule for each seed, on that seed's own scenario.
+forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreOptions& options,
+                                         OperationCounts* counts = nullptr);
+
+}  // namespace fjlab
