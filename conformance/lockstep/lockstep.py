@@ -209,8 +209,9 @@ def run(options: argparse.Namespace) -> bool:
             print(samples.update(recorder.variant, with_progress(recorder, wanted)))
         return True
     if options.planted:
+        errors = planted.errors()
         traces = {each.variant: b"".join(with_progress(each, wanted)) for each, wanted in work}
-        return planted.check(presets[0], traces, options.json)
+        return planted.check(errors, presets[0], traces, options.json)
 
     programs = {preset: build(preset, "lockstep_replay") for preset in presets}
     with ExitStack() as stack:

@@ -35,7 +35,11 @@ class Error(NamedTuple):
 
 
 def errors() -> list[Error]:
-    return [Error(**entry) for entry in json.loads((HERE / "planted.json").read_text())]
+    """Refuses an error whose place is gone from the source."""
+    listed = [Error(**entry) for entry in json.loads((HERE / "planted.json").read_text())]
+    for error in listed:
+        error.applied()
+    return listed
 
 
 def copy_if_changed(source: str, target: str) -> None:
@@ -81,10 +85,8 @@ def try_error(error: Error, preset: str, traces: bytes) -> str | None:
         shutil.copy(ROOT / error.file, COPY / error.file)
 
 
-def check(preset: str, traces: dict[str, bytes], as_json: bool) -> bool:
-    chosen = [error for error in errors() if error.variant() in traces]
-    for error in chosen:
-        error.applied()
+def check(listed: list[Error], preset: str, traces: dict[str, bytes], as_json: bool) -> bool:
+    chosen = [error for error in listed if error.variant() in traces]
     configure_copy(preset)
     unplanted = first_mismatch(preset, b"".join(traces.values()))
     if unplanted:
@@ -104,5 +106,4 @@ def check(preset: str, traces: dict[str, bytes], as_json: bool) -> bool:
 
 if __name__ == "__main__":
     # The tests run this, so that an edit to a variant cannot leave an error with no place to go.
-    for each in errors():
-        each.applied()
+    errors()

@@ -140,7 +140,7 @@ const Handle& Program::sharedTask(const std::string& name) {
 std::int64_t Program::runJob(Job& job, port::Counted* self) {
   sim::note("run", job.label);
   ++job.timesRun;
-  lastThreadOf_[&job] = sim::currentThreadNumber();
+  lastThreadOf_.insert_or_assign(&job, Thread::currentThread());
   const std::int64_t result = runSteps(job.definition->body, job, self);
   sim::note("return", std::to_string(result));
   return result;
@@ -179,6 +179,11 @@ void Program::startThread(const std::string& name) {
   entry->second = Thread([this, name] { runThread(name, scenario_.threads.at(name)); });
 }
 
+const Thread* Program::runnerOf(const Call& call) const {
+  const auto entry = lastThreadOf_.find(call.handle().job);
+  return entry == lastThreadOf_.end() ? nullptr : &entry->second;
+}
+
 Thread& Program::startedThread(const std::string& name) {
   const auto entry = threads_.find(name);
   if (entry == threads_.end() || !entry->second) throw Thrown("NotStarted");
@@ -193,10 +198,7 @@ Value Program::dispatch(const Call& call) {
   switch (call.expr.op) {
     case Op::factoryCalls: return factoryCalls_;
     case Op::timesRun: return call.handle().job->timesRun;
-    case Op::ranHere: {
-      const Job* const job = call.handle().job;
-      return job->timesRun > 0 && lastThreadOf_.at(job) == sim::currentThreadNumber() ? 1 : 0;
-    }
+    case Op::ranHere: return runnerOf(call) && *runnerOf(call) == Thread::currentThread() ? 1 : 0;
     case Op::interrupted: return Thread::interrupted() ? 1 : 0;
     case Op::start: startThread(call.name()); break;
     case Op::joinThread:
@@ -205,6 +207,9 @@ Value Program::dispatch(const Call& call) {
       break;
     case Op::interrupt: startedThread(call.name()).interrupt(); break;
     case Op::interruptSelf: Thread::currentThread().interrupt(); break;
+    case Op::interruptRunner:
+      if (runnerOf(call)) runnerOf(call)->interrupt();
+      break;
     case Op::sleep: Thread::sleep(call.duration()); break;
     case Op::countDown: latch(call).countDown(); break;
     case Op::await: latch(call).await(); break;

@@ -91,6 +91,7 @@ class Program : public Interpreter {
   Value dispatch(const Call& call);
   void runThread(const std::string& name, const Steps& steps);
   void startThread(const std::string& name);
+  const Thread* runnerOf(const Call& call) const;
   Thread& startedThread(const std::string& name);
 
   const Scenario& scenario_;
@@ -99,7 +100,7 @@ class Program : public Interpreter {
   std::map<std::string, Latch> latches_;
   std::map<std::string, Handle> sharedTasks_;
   std::map<std::string, std::optional<Thread>> threads_;
-  std::map<const Job*, int> lastThreadOf_;
+  std::map<const Job*, Thread> lastThreadOf_;
   std::map<int, int> nestingOfThread_;
   std::list<PendingCall> pendingCalls_;
   std::int64_t factoryCalls_ = 0;

@@ -103,10 +103,18 @@ class Generator {
         if (dice_.percent(querying_)) steps.push_back(query(children));
         if (dice_.percent(stopping_)) steps.push_back(disturbance());
       }
+      if (!children.empty() && dice_.percent(failing_))
+        steps.push_back(pester(dice_.among(children)));
       collect(steps, children);
       if (dice_.percent(20)) steps.push_back(call(Op::sleep, {anyTime()}));
     }
     return surviveFailures(std::move(steps));
+  }
+
+  static Expr pester(const Expr& task) {
+    return call(Op::loop,
+                {name("round"), number(0), number(3), call(Op::sleep, {duration(300'000)}),
+                 call(Op::interruptRunner, {task})});
   }
 
   static Steps surviveFailures(Steps steps) {

@@ -115,6 +115,7 @@ constexpr Operation kOperations[] = {
     {Op::joinThread, "joinThread", Group::thread, "h", Type::number},
     {Op::interrupt, "interrupt", Group::thread, "h", Type::number},
     {Op::interruptSelf, "interruptSelf", Group::thread, "", Type::number},
+    {Op::interruptRunner, "interruptRunner", Group::thread, "t", Type::number},
     {Op::interrupted, "interrupted", Group::thread, "", Type::number},
     {Op::sleep, "sleep", Group::thread, "d", Type::number},
     {Op::countDown, "countDown", Group::thread, "l", Type::number},

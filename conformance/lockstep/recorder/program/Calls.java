@@ -130,6 +130,7 @@ final class Calls {
     return switch (call.name()) {
       case "timesRun" -> handle.job().timesRun;
       case "ranHere" -> handle.job().lastThread == SimThread.currentThread();
+      case "interruptRunner" -> done(handle.job()::interruptRunner);
       case "fork" -> done(() -> scheduled.add(task.fork()));
       case "join" -> task.join();
       case "invoke" -> task.invoke();

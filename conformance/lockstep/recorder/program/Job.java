@@ -54,6 +54,12 @@ final class Job {
     return result;
   }
 
+  void interruptRunner() {
+    if (lastThread != null) {
+      lastThread.interrupt();
+    }
+  }
+
   long evaluate(List<Expr> steps, ForkJoinTask<?> self) {
     Frame frame = new Frame(program, Handle.of(self), null);
     for (int index = 0; index < arguments.size(); index++) {

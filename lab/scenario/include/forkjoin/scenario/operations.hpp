@@ -124,6 +124,7 @@ enum class Op : std::uint8_t {
   joinThread,
   interrupt,
   interruptSelf,
+  interruptRunner,
   interrupted,
   sleep,
   countDown,
