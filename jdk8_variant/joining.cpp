@@ -114,12 +114,14 @@ void PoolCore::helpStealer(WorkQueue& self, ForkJoinTaskBase& task) {
   do {
     WorkQueue* joiner = &self;
     QueueGuard joinerGuard;
+    Int depth = 0;
     for (TaskRef subtask(&task); !subtask->status_.getVolatile().isDone();) {
       QueueGuard stealer = findStealer(*queues, *joiner, *subtask, stability);
       if (!stealer) break;
       const Help outcome = helpOneStealer(self, task, *joiner, *stealer, subtask, stability);
       if (outcome == Help::stop) return;
       if (outcome == Help::stale) break;
+      if (repairCyclicStealChain(++depth, *queues)) return;  // Repair K13
       joiner = stealer.get();
       joinerGuard = std::move(stealer);
     }
