@@ -36,8 +36,8 @@ class Audit {
     for (const QueueSnapshot& queue : pool_.queues) checkDeque(queue);
     // Workers leave a stopping pool in any state, and nobody repairs the counts behind them.
     if (!pool_.isStopping) {
-      checkCounts();
       checkIdleStack();
+      checkCounts();
     }
     return std::move(broken_);
   }

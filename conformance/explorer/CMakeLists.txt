@@ -1,0 +1,5 @@
+add_executable(explore_test explore_test.cpp)
+target_include_directories(explore_test PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(explore_test PRIVATE forkjoin::sim GTest::gmock GTest::gtest_main)
+forkjoin_warnings(explore_test)
+gtest_discover_tests(explore_test DISCOVERY_MODE PRE_TEST)

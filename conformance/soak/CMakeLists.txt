@@ -1,0 +1,15 @@
+# The tests run a short sample. './run soak' runs the same programs at length.
+foreach(variant jdk7 jdk8)
+  add_executable(soak_${variant} soak.cpp)
+  target_compile_definitions(soak_${variant} PRIVATE
+    FORKJOIN_VARIANT=${variant} "FORKJOIN_VARIANT_HEADER=<forkjoin/${variant}.hpp>")
+  target_link_libraries(soak_${variant} PRIVATE forkjoin::${variant} GTest::gtest_main)
+  forkjoin_warnings(soak_${variant})
+
+  add_test(NAME soak.${variant} COMMAND soak_${variant} --gtest_filter=Soak.*)
+  set_tests_properties(soak.${variant} PROPERTIES LABELS ${variant})
+  if(NOT FORKJOIN_SANITIZER)
+    add_test(NAME soak.${variant}.resources COMMAND soak_${variant} --gtest_filter=ReleaseSoak.*)
+    set_tests_properties(soak.${variant}.resources PROPERTIES LABELS ${variant})
+  endif()
+endforeach()

@@ -1,0 +1,118 @@
+"""fjlab explore, and with it every repair: each scenario fails exactly, and passes by default."""
+
+import json
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from fjlab_case import FjlabCase
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# What the explorer finds in exact mode, on JDK 7 and on JDK 8.
+DEFECTS = {
+    "K1": ("lost task", "lost task"),
+    "K2": (None, "stranded task"),
+    "K3": (None, "stranded task"),
+    "K4": (None, "stranded task"),
+    "K5": (None, "stranded task"),
+    "K6": (None, "broken invariant"),
+    "K7": ("broken invariant", None),
+    "K7_spare": ("broken invariant", "broken invariant"),
+    "K8": ("stranded task", None),
+    "K9": ("deadlock", "deadlock"),
+    "K10": ("livelock", "livelock"),
+    "K10_join": (None, "livelock"),
+    "K10_shutdown": (None, "livelock"),
+    "K11": (None, "lost task"),
+    "K12": (None, "lost task"),
+    "K13": (None, "livelock"),
+}
+
+
+def faults() -> list[tuple[str, str, str]]:
+    return [(name, variant, kind) for name, kinds in DEFECTS.items()
+            for variant, kind in zip(("jdk7", "jdk8"), kinds) if kind]
+
+
+class Repairs(FjlabCase):
+    def test_every_defect_scenario_is_listed(self) -> None:
+        files = (ROOT / "lab" / "scenarios" / "defects").glob("*.json")
+        self.assertEqual({file.stem for file in files}, set(DEFECTS))
+
+    def test_each_fault_shows_in_exact_mode_and_not_by_default_with_the_same_seeds(self) -> None:
+        for name, variant, kind in faults():
+            with self.subTest(name=name, variant=variant):
+                search = ("explore", name, "--variant", variant)
+                exact = self.report(*search, "--exact", status=1)["variants"][variant]
+                self.assertEqual(exact["finding"]["kind"], kind)
+                self.report(*search, "--schedules", exact["schedules"] + 10)
+
+    def test_the_tokens_in_the_docs_replay_their_faults(self) -> None:
+        text = (ROOT / "docs" / "defects.md").read_text()
+        commands = re.findall(r"explore (\w+) --replay ((jdk[78])-[\w-]+)", text)
+        self.assertEqual({name.partition("_")[0] for name, _, _ in commands},
+                         {name.partition("_")[0] for name in DEFECTS})
+        for name, token, variant in commands:
+            with self.subTest(name=name, token=token):
+                report = self.report("explore", name, "--replay", token, status=1)
+                kind = report["variants"][variant]["finding"]["kind"]
+                self.assertIn((name, variant, kind), faults())
+
+    def test_generated_scenarios_find_nothing_by_default(self) -> None:
+        for variant in self.report("explore", "generated", "--schedules", 40)["variants"].values():
+            self.assertEqual(variant["schedules"], 40)
+            self.assertGreater(variant["operations"]["fork"], 100)
+
+
+class CommandLine(FjlabCase):
+    def scenario_file(self, **scenario: object) -> Path:
+        directory = tempfile.TemporaryDirectory()
+        self.addCleanup(directory.cleanup)
+        path = Path(directory.name) / "scenario.json"
+        path.write_text(json.dumps({"version": 1, **scenario}))
+        return path
+
+    def finding(self, path: Path) -> dict[str, str]:
+        report = self.report("explore", path, "--variant", "jdk8", status=1)
+        return dict(report["variants"]["jdk8"]["finding"])
+
+    def test_a_failure_is_explained_with_source_lines(self) -> None:
+        text = self.fjlab("explore", "k3", "--variant", "JDK8", "--exact", status=1).stdout
+        self.assertRegex(text, r"preempted after .* externalPush \(jdk8_variant/submission.cpp:\d+")
+        self.assertIn("main: join c", text)
+
+    def test_a_body_that_runs_twice_is_found(self) -> None:
+        twice = self.scenario_file(tasks={"a": [["sleep", "1ms"]]},
+                                   main=[["pool.execute", "a"], ["pool.execute", "a"]])
+        self.assertEqual(self.finding(twice)["message"], "a ran 2 times")
+
+    def test_a_failed_expectation_is_found(self) -> None:
+        wrong = self.scenario_file(tasks={"a": [1]}, main=[["expect", ["pool.invoke", "a"], 2]])
+        self.assertEqual(self.finding(wrong)["kind"], "unexpected outcome")
+
+    def test_a_bounded_search_finishes(self) -> None:
+        report = self.report("explore", "K3", "--variant", "jdk7", "--preemptions", 1)
+        self.assertTrue(report["variants"]["jdk7"]["exhausted"])
+
+    def test_a_saved_scenario_fails_as_the_original_did(self) -> None:
+        saved = self.scenario_file()
+        self.fjlab("explore", "K5", "--exact", "--schedules", 1, "--save", saved, status=1)
+        self.fjlab("explore", saved, "--exact", "--schedules", 1, status=1)
+
+    def test_bad_input_is_refused(self) -> None:
+        self.assert_refused("neither a file nor one of", "explore", "nothing")
+        self.assert_refused("name a scenario", "explore")
+        self.assert_refused("not a replay token", "explore", "K3", "--replay", "abc")
+        self.assert_refused("version 2", "explore", "K3", "--replay", "jdk8-fj2-s1")
+        self.assert_refused("does not fit", "explore", "K3", "--replay", "jdk8-fj1-s1-0t9")
+        self.assert_refused("is for jdk8", "explore", "K3", "--replay", "jdk8-fj1-s1", "--exact")
+        self.assert_refused("JDK 7 lacks", "explore", "completers", "--variant", "jdk7")
+        self.assert_refused("whole number", "explore", "K3", "--schedules", 0)
+        self.assert_refused("needs one scenario", "explore", "generated", "--preemptions", 1)
+        self.assert_refused("main", "explore", self.scenario_file())
+
+
+if __name__ == "__main__":
+    unittest.main()
