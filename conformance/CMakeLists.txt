@@ -1,0 +1,72 @@
+# The conformance suite. docs/testing.md explains how it is laid out and run.
+
+set(support support/scenario.cpp support/shapes.cpp support/test_pool.cpp)
+file(GLOB shared_tests CONFIGURE_DEPENDS contract/*.cpp differences/*.cpp hazards/*.cpp)
+file(GLOB jdk8_tests CONFIGURE_DEPENDS jdk8_only/*.cpp)
+file(GLOB runtime_tests CONFIGURE_DEPENDS runtime/*.cpp)
+
+# Most of a test file's compile time is its headers, so several files share a translation unit.
+function(conformance_target target)
+  forkjoin_warnings(${target})
+  if(NOT FORKJOIN_LINT)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  endif()
+  # Optimising the tests takes far longer than running them.
+  target_compile_options(${target} PRIVATE -O0)
+endfunction()
+
+add_library(conformance_support OBJECT support/heap.cpp support/outcome.cpp support/watchdog.cpp)
+conformance_target(conformance_support)
+target_include_directories(conformance_support PUBLIC . ${PROJECT_SOURCE_DIR})
+target_link_libraries(conformance_support PUBLIC forkjoin::port GTest::gtest)
+# support/heap.cpp stands in front of operator new, plain and aligned.
+target_link_options(conformance_support
+  INTERFACE LINKER:--wrap=_Znwm LINKER:--wrap=_ZnwmSt11align_val_t)
+
+# Adds a CTest entry for each GoogleTest suite in the sources, in each of the modes. A process for
+# every test would spend most of its time starting the sanitizer. Slow tests do get one each.
+function(conformance_entries name modes)
+  set(filters "")
+  foreach(source ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(STRINGS ${source} heads REGEX "^TEST")
+    list(TRANSFORM heads REPLACE "^TEST[_FP]*\\((Slow[A-Za-z0-9]*), *([A-Za-z0-9]+).*" "\\1.\\2")
+    list(TRANSFORM heads REPLACE "^TEST[_FP]*\\(([A-Za-z0-9]+),.*" "\\1")
+    list(APPEND filters ${heads})
+  endforeach()
+  list(REMOVE_DUPLICATES filters)
+
+  foreach(mode ${modes})
+    string(COMPARE EQUAL ${mode} exact exact)
+    foreach(filter ${filters})
+      # No repair touches a queue's capacity. ThreadSanitizer keeps a clock for each slot that was
+      # ever used, which for a full queue comes to tens of gigabytes.
+      if(filter MATCHES "^SlowCapacity" AND (NOT exact OR FORKJOIN_SANITIZER STREQUAL "thread"))
+        continue()
+      endif()
+      set(label ${name})
+      if(filter MATCHES "^Slow")
+        set(label ${name}-slow)
+      endif()
+      add_test(NAME ${name}.${mode}.${filter}
+        COMMAND conformance_${name} --gtest_filter=${filter}:${filter}.*:*/${filter}.*)
+      set_tests_properties(${name}.${mode}.${filter} PROPERTIES
+        LABELS ${label} ENVIRONMENT FORKJOIN_COMMON_EXACT=${exact}
+        FAIL_REGULAR_EXPRESSION "Running 0 tests")
+    endforeach()
+  endforeach()
+endfunction()
+
+function(conformance_suite variant)
+  add_executable(conformance_${variant} ${support} ${ARGN})
+  conformance_target(conformance_${variant})
+  target_compile_definitions(conformance_${variant} PRIVATE
+    FORKJOIN_VARIANT=${variant}
+    FORKJOIN_VARIANT_HEADER=<forkjoin/${variant}.hpp>
+    FORKJOIN_VARIANT_INTERNALS=<${variant}_variant/pool_core.hpp>)
+  target_link_libraries(conformance_${variant} PRIVATE conformance_support forkjoin::${variant})
+  conformance_entries(${variant} "repaired;exact" ${ARGN})
+endfunction()
+
+conformance_suite(jdk7 ${shared_tests})
+conformance_suite(jdk8 ${shared_tests} ${jdk8_tests})

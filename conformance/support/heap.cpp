@@ -1,0 +1,53 @@
+// The linker sends calls of `operator new` here. Replacing the operator instead would take it away
+// from the sanitizers.
+#include "heap.hpp"
+
+#include <malloc.h>
+
+#include <new>
+
+namespace {
+
+constexpr long kNoLimit = -1;
+thread_local long allocationsLeft = kNoLimit;
+
+void countAllocation() {
+  if (allocationsLeft == 0) throw std::bad_alloc();
+  if (allocationsLeft > 0) --allocationsLeft;
+}
+
+}  // namespace
+
+extern "C" {
+
+[[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+
+void* __real__Znwm(std::size_t size);
+void* __real__ZnwmSt11align_val_t(std::size_t size, std::align_val_t alignment);
+
+void* __wrap__Znwm(std::size_t size) {
+  countAllocation();
+  return __real__Znwm(size);
+}
+
+void* __wrap__ZnwmSt11align_val_t(std::size_t size, std::align_val_t alignment) {
+  countAllocation();
+  return __real__ZnwmSt11align_val_t(size, alignment);
+}
+
+}  // extern "C"
+
+namespace conformance {
+
+AllocationLimit::AllocationLimit(long allowed) { allocationsLeft = allowed; }
+AllocationLimit::~AllocationLimit() { allocationsLeft = kNoLimit; }
+
+std::ptrdiff_t bytesInUse() {
+  if (&__sanitizer_get_current_allocated_bytes != nullptr) {
+    return static_cast<std::ptrdiff_t>(__sanitizer_get_current_allocated_bytes());
+  }
+  const auto heap = mallinfo2();
+  return static_cast<std::ptrdiff_t>(heap.uordblks + heap.hblkhd);
+}
+
+}  // namespace conformance

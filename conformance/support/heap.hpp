@@ -1,0 +1,20 @@
+// Running out of memory on purpose, and seeing whether memory comes back.
+#pragma once
+
+#include <cstddef>
+
+namespace conformance {
+
+// While one exists, the calling thread's `operator new` throws once `allowed` calls have succeeded.
+class AllocationLimit {
+ public:
+  explicit AllocationLimit(long allowed);
+  AllocationLimit(const AllocationLimit&) = delete;
+  AllocationLimit& operator=(const AllocationLimit&) = delete;
+  ~AllocationLimit();
+};
+
+// Of the whole process.
+std::ptrdiff_t bytesInUse();
+
+}  // namespace conformance
