@@ -28,7 +28,8 @@ extern "C" {
 namespace forkjoin::sim {
 namespace {
 
-constexpr std::size_t kDefaultStackSize = std::size_t{2} << 20;
+// As much as a native thread has on Linux. Only the pages that are touched cost memory.
+constexpr std::size_t kDefaultStackSize = std::size_t{8} << 20;
 constexpr std::size_t kGuardSize = std::size_t{64} << 10;
 
 // Mapping a stack costs more than a whole short run, so those of the default size are reused.
