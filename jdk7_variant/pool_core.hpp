@@ -164,7 +164,11 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void repairSpareThatFailedToStart(const Ref<port::Failure>& failure);
   [[nodiscard]] bool repairUnseenSubmission() const;
   bool repairSpinningBlock(port::ManagedBlocker& blocker) const;
+  void repairAllWorkersBlocked(Ctl seen);
+  void repairSignalLostToRetirement();
+  [[nodiscard]] EventCount repairReusedName(EventCount name) const;
 
+  Int departures_;  // from the registry; guarded by `scanGuard`
   Registry firstRegistry_;
   port::PoolWatch watch_{[this] { return snapshot(); }};
 };

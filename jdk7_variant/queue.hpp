@@ -117,6 +117,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
 
   // The owner's alone.
   Int poolIndex;
+  EventCount firstEventCount;
   Int seed;
   Int stealCount;
   const bool locallyFifo;

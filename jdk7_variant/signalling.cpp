@@ -9,7 +9,10 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 void PoolCore::signalWork() {
   for (;;) {
     const Ctl seen = ctl.getVolatile();
-    if (!seen.wantsSignal()) return;
+    if (!seen.wantsSignal()) {
+      repairAllWorkersBlocked(seen);  // Repair K5
+      return;
+    }
 
     if (seen.hasWaiter()) {
       const WorkerGuard waiter = findTopWaiter(seen);

@@ -68,6 +68,7 @@ ScanGuard PoolCore::placeInRegistry(const Ref<Worker>& worker, ScanGuard guard) 
     }
   }
   worker->poolIndex = index;
+  worker->firstEventCount = repairReusedName(EventCount::ofNewWorker(index));  // Repair K15
   registry->setPlain(index, worker);
   nextWorkerIndex = index + 1;
   return index > guard.mask() ? guard.widened() : guard.nextVersion();
@@ -90,6 +91,7 @@ bool PoolCore::tryRemoveFromRegistry(const Worker& worker) {
   if (registry->getPlain(worker.poolIndex) == &worker)
     registry->setPlain(worker.poolIndex, nullptr);
   nextWorkerIndex = worker.poolIndex;
+  ++departures_;
   scanGuard.setVolatile(guard.nextVersion());
   return true;
 }
@@ -111,12 +113,13 @@ void PoolCore::deregisterWorker(Worker& worker, bool diedAbnormally) {
     signalWork();
   } else {
     tryReleaseWaiter();
+    repairSignalLostToRetirement();  // Repair K14
   }
 }
 
 ForkJoinWorkerThread::ForkJoinWorkerThread(PoolCore& pool)
     : pool_(&pool), number_(pool.nextWorkerName().value()), worker_(pool.registerWorker(record())) {
-  worker_->eventCount.setVolatile(EventCount::ofNewWorker(worker_->poolIndex));
+  worker_->eventCount.setVolatile(worker_->firstEventCount);
 }
 
 // Delegates, so that the destructor undoes the registration if anything after it throws.

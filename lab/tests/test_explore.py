@@ -28,7 +28,12 @@ DEFECTS = {
     "K11": (None, "lost task"),
     "K12": (None, "lost task"),
     "K13": (None, "livelock"),
+    "K14": ("stranded task", None),
+    "K15": (None, "broken invariant"),
+    "K15_timeout": ("broken invariant", None),
 }
+# Where the first thousand seeds do not find it.
+FIRST_SEEDS = {"K15_timeout": 46160}
 
 
 def faults() -> list[tuple[str, str, str]]:
@@ -44,7 +49,7 @@ class Repairs(FjlabCase):
     def test_each_fault_shows_in_exact_mode_and_not_by_default_with_the_same_seeds(self) -> None:
         for name, variant, kind in faults():
             with self.subTest(name=name, variant=variant):
-                search = ("explore", name, "--variant", variant)
+                search = ("explore", name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
                 exact = self.report(*search, "--exact", status=1)["variants"][variant]
                 self.assertEqual(exact["finding"]["kind"], kind)
                 self.report(*search, "--schedules", exact["schedules"] + 10)

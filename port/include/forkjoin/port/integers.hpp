@@ -83,6 +83,11 @@ constexpr Int xorshift(Int seed, int first = 13, int second = 17, int third = 5)
   return seed ^ (seed << third);
 }
 
+// Bits 16 to 30 of a word, zero for 0 and far apart for consecutive values of `count`.
+constexpr Int scatteredVersion(Int count) {
+  return (count * Int::fromBits(0x9e3779b9)) & 0x7fff0000;
+}
+
 // Sets every bit below the highest one that is set.
 constexpr Int smearRight(Int value) {
   for (int shift = 1; shift < 32; shift *= 2) value = value | value.ushr(shift);
