@@ -29,9 +29,10 @@ function(conformance_entries name modes)
   set(filters "")
   foreach(source ${ARGN})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-    file(STRINGS ${source} heads REGEX "^TEST")
-    list(TRANSFORM heads REPLACE "^TEST[_FP]*\\((Slow[A-Za-z0-9]*), *([A-Za-z0-9]+).*" "\\1.\\2")
-    list(TRANSFORM heads REPLACE "^TEST[_FP]*\\(([A-Za-z0-9]+),.*" "\\1")
+    file(READ ${source} text)
+    string(REGEX MATCHALL "\nTEST[_FP]*\\([A-Za-z0-9]+,[ \n]*[A-Za-z0-9]+" heads "${text}")
+    list(TRANSFORM heads REPLACE ".*\\((Slow.*),[ \n]*" "\\1.")
+    list(TRANSFORM heads REPLACE ".*\\((.*),.*" "\\1")
     list(APPEND filters ${heads})
   endforeach()
   list(REMOVE_DUPLICATES filters)
@@ -70,3 +71,13 @@ endfunction()
 
 conformance_suite(jdk7 ${shared_tests})
 conformance_suite(jdk8 ${shared_tests} ${jdk8_tests})
+
+add_executable(conformance_runtime ${runtime_tests})
+conformance_target(conformance_runtime)
+target_link_libraries(conformance_runtime PRIVATE conformance_support)
+conformance_entries(runtime repaired ${runtime_tests})
+
+add_test(NAME conformance.tables
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tables/check.py)
+add_test(NAME conformance.tables_check_finds_gaps
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tables/test_check.py)

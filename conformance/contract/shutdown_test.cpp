@@ -218,6 +218,18 @@ TEST_F(Shutdown, ShutdownNowDoesNotReachAFutureInsideARunnable) {
   expectSeen("futureDone=false");
 }
 
+TEST_F(Shutdown, InvokeAnyAfterShutdownNowWaitsOnUnlessRepaired) {
+  hold();
+  const Thread caller = blockedOutsider([&] {
+    seeCall("invokeAny", [&] { return pool()->invokeAny(Calls{call("a"), call("b")}); });
+  });
+  pool()->shutdownNow();
+  if (!within(isRepaired() ? kLong : kBrief, [&] { return !caller.isAlive(); })) caller.interrupt();
+  caller.join();
+  expectSeen(isRepaired() ? "invokeAny=throws ExecutionException(CancellationException)"
+                          : "invokeAny=throws InterruptedException");
+}
+
 // Covers: row:await_interrupted_waiting
 TEST_F(Shutdown, AwaitTerminationCanBeInterrupted) {
   start(1);

@@ -63,7 +63,7 @@ TestPool::TestPool(PoolSetup setup) : setup_(std::move(setup)) {
       .stackSize = setup_.stackSize,
   }));
   core_ = Ref<fj::PoolCore>(&fj::Internals::core(*pool_));
-  watched_.emplace([this] { return describe(); });
+  watched_.emplace([this] { return core_->standIn.snapshot().toString(); });
 }
 
 Ref<fj::ForkJoinWorkerThread> TestPool::newWorker(fj::ForkJoinPool& pool) {
@@ -93,16 +93,6 @@ std::string TestPool::summary() const {
 }
 
 std::string TestPool::ctl() const { return hex(core_->ctl.peek().bits().bits(), 16); }
-
-std::string TestPool::describe() const {
-  std::string text = core_->standIn.toString() + " ctl = " + ctl();
-  for (const Ref<port::ThreadRecord>& thread : core_->threads->members()) {
-    const bool waiting = port::threadState(*thread) == Thread::State::waiting;
-    const char* const state = waiting ? "blocked" : "running";
-    text += "\n  " + thread->name() + ": " + (port::parkTicket(*thread) ? "parked" : state);
-  }
-  return text;
-}
 
 std::string hex(std::uint64_t bits, int digits) {
   std::ostringstream text;

@@ -57,7 +57,6 @@ class TestPool {
   class Worker;
 
   Ref<fj::ForkJoinWorkerThread> newWorker(fj::ForkJoinPool& pool);
-  [[nodiscard]] std::string describe() const;
 
   const PoolSetup setup_;
   std::atomic<int> factoryCalls_{0};

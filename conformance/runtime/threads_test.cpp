@@ -1,0 +1,176 @@
+// Thread, Latch and Mutex.
+#include "support/outcome.hpp"
+#include "support/watchdog.hpp"
+
+#include <forkjoin/latch.hpp>
+#include <forkjoin/mutex.hpp>
+#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/thread.hpp>
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace conformance {
+namespace {
+
+using forkjoin::Latch;
+using forkjoin::Thread;
+using Body = std::function<void()>;
+
+class Threads : public testing::Test, public Facts {
+ protected:
+  static Thread blocked(Body body) {
+    Thread thread(std::move(body));
+    eventually([&] { return thread.getState() == Thread::State::waiting; });
+    return thread;
+  }
+
+  Latch latch;
+};
+
+TEST_F(Threads, AThreadRunsAMoveOnlyBodyAndItsDestructorJoins) {
+  int result = 0;
+  {
+    const Thread thread([&result, box = std::make_unique<int>(5)] { result = *box; });
+  }
+  EXPECT_EQ(result, 5);
+}
+
+TEST_F(Threads, AThreadIsAliveUntilItsBodyEnds) {
+  const Thread thread = blocked([&] { latch.await(); });
+  EXPECT_TRUE(thread.isAlive());
+  latch.countDown();
+  thread.join();
+  EXPECT_TRUE(thread.getState() == Thread::State::terminated);
+  EXPECT_TRUE(Thread::currentThread().getState() == Thread::State::runnable);
+}
+
+TEST_F(Threads, AssigningOverAThreadJoinsItAndMisuseIsNamed) {
+  bool firstRan = false;
+  Thread first(Body([&] { firstRan = true; }));
+  Thread second(Body([&] { seeCall("selfJoin", [] { Thread::currentThread().join(); }); }));
+  first = std::move(second);
+  see("firstRan", firstRan);
+  seeCall("movedFrom", [&] { second.join(); });  // NOLINT(bugprone-use-after-move): the point
+  seeCall("nullBody", [] { Thread(Body()).join(); });
+  first.join();
+  expectSeen(
+      "firstRan=true; selfJoin=throws logic_error; movedFrom=throws logic_error; "
+      "nullBody=throws invalid_argument:null");
+}
+
+TEST_F(Threads, AnExceptionThatLeavesAThreadIsPrintedWithItsName) {
+  inFreshProcess(
+      [] {
+        Thread(Body(boom)).join();
+        Thread(Body([] {
+          Thread::currentThread().setName("renamed");
+          throw Err();
+        })).join();
+      },
+      "\"Thread-0\": Boom\n.*\"renamed\": an exception that is not a std::exception");
+}
+
+TEST_F(Threads, AThreadThatThePortDidNotStartCanBeInterruptedToo) {
+  std::thread([&] {
+    see("before", Thread::interrupted());
+    Thread::currentThread().interrupt();
+    see("peek", Thread::currentThread().isInterrupted());
+    seeCall("sleep", [] { Thread::sleep(std::chrono::seconds(0)); });
+    see("after", Thread::interrupted());
+  }).join();
+  expectSeen("before=false; peek=true; sleep=throws InterruptedException; after=false");
+}
+
+// Covers: hazard:G13
+TEST_F(Threads, AnInterruptEndsEachInterruptibleWaitAndIsCleared) {
+  for (const Body& wait : std::vector<Body>{[] { Thread::sleep(std::chrono::hours::max()); },
+                                            [&] { latch.await(); }, [&] { latch.await(kLong); }}) {
+    blocked([&] {
+      seeCall("wait", wait);
+      see("flagAfter", Thread::interrupted());
+    }).interrupt();
+  }
+  expectSeen("wait=throws InterruptedException; flagAfter=false");
+}
+
+// Covers: hazard:G13 hazard:D12
+TEST_F(Threads, APermitSurvivesAMonitorWaitAndParkKeepsAnInterrupt) {
+  Thread(Body([&] {
+    forkjoin::port::unpark(Thread::currentThread().record());
+    Thread::sleep(std::chrono::milliseconds(1));
+    forkjoin::port::park(forkjoin::port::kForever);
+    Thread::currentThread().interrupt();
+    forkjoin::port::park(forkjoin::port::kForever);
+    forkjoin::port::park(forkjoin::port::kForever);
+    see("flagAfter", Thread::interrupted());
+  })).join();
+  expectSeen("flagAfter=true");
+}
+
+TEST_F(Threads, ALatchOpensAtZeroAndStaysOpen) {
+  Latch two(2);
+  two.countDown();
+  const auto before = std::chrono::steady_clock::now();
+  see("early", two.await(kBrief));
+  see("waitedItOut", std::chrono::steady_clock::now() - before >= kBrief);
+  two.countDown();
+  two.countDown();
+  see("late", two.await(std::chrono::seconds(0)));
+  see("count", two.getCount());
+  seeCall("negative", [] { Latch(-1).countDown(); });
+  expectSeen("early=false; waitedItOut=true; late=true; count=0; negative=throws invalid_argument");
+}
+
+TEST_F(Threads, AWaiterMayDestroyALatchAsSoonAsItOpens) {
+  for (int round = 0; round < 200; ++round) {
+    auto owned = std::make_unique<Latch>();
+    const Thread opener(Body([opened = owned.get()] { opened->countDown(); }));
+    EXPECT_TRUE(owned->await(kLong));
+    owned.reset();
+  }
+}
+
+TEST_F(Threads, UninterruptibleWaitsKeepTheInterrupt) {
+  forkjoin::Mutex mutex;
+  mutex.lock();
+  EXPECT_FALSE(mutex.try_lock());
+  const Thread onLatch = blocked([&] {
+    latch.awaitUninterruptibly();
+    see("latch", Thread::interrupted());
+  });
+  const Thread onMutex = blocked([&] {
+    const std::lock_guard lock(mutex);
+    see("mutex", Thread::interrupted());
+  });
+  onLatch.interrupt();
+  onMutex.interrupt();
+  EXPECT_FALSE(within(kBrief, [&] { return !onLatch.isAlive() || !onMutex.isAlive(); }));
+  latch.countDown();
+  mutex.unlock();
+  onLatch.join();
+  onMutex.join();
+  expectSeen("latch=true; mutex=true");
+}
+
+TEST_F(Threads, AMutexAdmitsOneThreadAtATime) {
+  forkjoin::Mutex mutex;
+  int count = 0;
+  std::vector<Thread> threads;
+  for (int i = 0; i < 4; ++i) {
+    threads.emplace_back(Body([&] {
+      for (int round = 0; round < 1000; ++round) {
+        const std::lock_guard lock(mutex);
+        ++count;
+      }
+    }));
+  }
+  threads.clear();
+  EXPECT_EQ(count, 4000);
+}
+
+}  // namespace
+}  // namespace conformance

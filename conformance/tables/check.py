@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Check that the suite covers every entry of its tables, and the variants every JDK member."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pages
+from declarations import Row, Test, facts_of, in_port_terms, read_table, read_tests, test_sources
+
+VARIANTS = ["jdk7", "jdk8"]
+VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
+# Where both variants inherit public methods from.
+INHERITED = ["port/include/forkjoin/port/typed_task.hpp",
+             "port/include/forkjoin/port/worker_thread.hpp"]
+
+
+def check_declarations(known: set[str], tests: list[Test], excuses: list[Row]) -> Iterator[str]:
+    covered = {item for test in tests for item in test.covers}
+    excused = {excuse["id"] for excuse in excuses if excuse["part"] == "all"}
+    for test in tests:
+        yield from (f"{test.name} covers unknown {item}" for item in sorted(test.covers - known))
+    yield from (f"no test covers {item}" for item in sorted(known - covered - excused))
+    yield from (f"{item} is both covered and excused" for item in sorted(covered & excused))
+    yield from (f"unknown {excuse['id']} is excused" for excuse in excuses
+                if excuse["id"] not in known)
+
+
+def check_contract(root: Path, shared: set[str], tests: list[Test]) -> Iterator[str]:
+    """What both JDKs agree on has a test that cannot tell the variants apart."""
+    covered = {item for test in tests for item in test.covers}
+    in_contract = {item for test in tests if test.directory == "contract" for item in test.covers}
+    for item in sorted(shared & covered - in_contract):
+        yield f"{item} holds for both variants, so it needs a test in contract/"
+    for path, source in test_sources(root).items():
+        if path.parts[0] == "contract" and VARIANT_BRANCH.search(source):
+            yield f"{path} branches on the variant"
+        if re.search(r"DISABLED_|GTEST_SKIP", source):
+            yield f"{path} disables a test"
+
+
+def check_outcomes(row: Row, tests: list[Test], excuses: list[Row]) -> Iterator[str]:
+    """Each fact that a real JDK showed is spelled out in a test that runs on that variant."""
+    item = "row:" + row["id"]
+    excused = {excuse["part"] for excuse in excuses if excuse["id"] == item}
+    if "all" in excused:
+        return
+    for variant in VARIANTS:
+        expected = {fact for test in tests for fact in test.facts
+                    if item in test.covers and (variant == "jdk8" or test.directory != "jdk8_only")}
+        for fact in facts_of(row[variant]):
+            if fact not in excused and in_port_terms(fact) not in expected:
+                yield f"no test of {item} expects '{in_port_terms(fact)}' of {variant}"
+    for part in sorted(excused - {*facts_of(row["jdk7"]), *facts_of(row["jdk8"])}):
+        yield f"'{part}' is excused, but is not in {item}"
+
+
+def identifiers(paths: list[Path]) -> set[str]:
+    code = (re.sub(r'//.*|"[^"\n]*"', "", path.read_text(encoding="utf-8")) for path in paths)
+    return {word.removesuffix("_") for text in code for word in re.findall(r"\w+", text)}
+
+
+def check_members(root: Path, variant: str) -> Iterator[str]:
+    """By name only: lockstep is what compares the behaviour."""
+    present = identifiers([*(root / f"{variant}_variant").rglob("*.?pp"),
+                           *(root / header for header in INHERITED)])
+    absent = [f"{row['class']}.{name}" for row in read_table(root, "members.tsv")
+              if row["variant"] == variant for name in row["names"].split() if name not in present]
+    patterns = [pattern for row in read_table(root, "members_elsewhere.tsv")
+                if row["variant"] in (variant, "both") for pattern in row["members"].split()]
+    yield from (f"{variant} lacks {member}" for member in absent
+                if not any(fnmatchcase(member, pattern) for pattern in patterns))
+    yield from (f"{variant} lacks nothing that matches {pattern}" for pattern in patterns
+                if not any(fnmatchcase(member, pattern) for member in absent))
+
+
+def check_page(path: Path, text: str, write: bool) -> Iterator[str]:
+    if write:
+        path.write_text(text, encoding="utf-8")
+    elif not path.exists() or path.read_text(encoding="utf-8-sig") != text:
+        yield f"{path.name} is stale: run conformance/tables/check.py --write"
+
+
+def find_problems(root: Path, write: bool) -> Iterator[str]:
+    tests, problems = read_tests(root)
+    excuses = read_table(root, "excused.tsv")
+    behaviours = {row["id"]: row for row in read_table(root, "behaviours.tsv")}
+    sections = {
+        "Cases of the JSR-166 TCK":
+            {row["case"]: row["variants"] for row in read_table(root, "tck.tsv")},
+        "Behaviours of the real JDKs":
+            {f"row:{name}": row["verdict"] for name, row in behaviours.items()},
+        "Hazards of a C++ port":
+            {f"hazard:{row['id']}": row["hazard"] for row in read_table(root, "hazards.tsv")},
+    }
+    items = {item: about for section in sections.values() for item, about in section.items()}
+
+    yield from problems
+    yield from check_declarations(set(items), tests, excuses)
+    yield from check_contract(root, {item for item in items if items[item] in ("both", "same")},
+                              tests)
+    for row in behaviours.values():
+        yield from check_outcomes(row, tests, excuses)
+    for variant in VARIANTS:
+        yield from check_members(root, variant)
+
+    differences = root / "docs" / "differences.md"
+    page = differences.read_text(encoding="utf-8-sig")
+    differing = {name for name, row in behaviours.items() if row["verdict"] == "differs"}
+    for name in sorted(differing ^ set(pages.rows_on_page(page))):
+        yield f"differences.md {'omits' if name in differing else 'should not list'} {name}"
+    yield from check_page(differences, pages.differences_page(page, behaviours, tests), write)
+    yield from check_page(root / "conformance" / "coverage.md",
+                          pages.coverage_page(sections, tests, excuses), write)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--write", action="store_true",
+                        help="bring coverage.md and differences.md up to date")
+    problems = list(find_problems(Path(__file__).resolve().parents[2], parser.parse_args().write))
+    print("\n".join(problems) or "every entry is covered or excused")
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
