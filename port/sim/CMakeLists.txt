@@ -6,7 +6,10 @@ set(explorer_sources
   exhaustive.cpp explore.cpp narrator.cpp progress.cpp schedule.cpp shrink.cpp trial.cpp)
 list(TRANSFORM explorer_sources PREPEND ${PROJECT_SOURCE_DIR}/port/explore/)
 
-forkjoin_library(sim ${own_sources} ${explorer_sources} ${shared_sources})
+include(../trace/sources.cmake)
+
+forkjoin_library(sim ${own_sources} ${explorer_sources} ${trace_sources} ${shared_sources})
+target_include_directories(forkjoin_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
 target_link_libraries(forkjoin_sim PUBLIC Threads::Threads)
 

@@ -238,8 +238,23 @@ void Machine::release(port::Identity monitor) {
 Name Machine::nameOf(port::Identity identity) {
   if (identity.serial == 0) return {};
   const auto [entry, isNew] = numbers_.try_emplace(identity.serial);
-  if (isNew) entry->second = nextNumber_[identity.kind]++;
-  return {identity.kind, entry->second};
+  if (!isNew) return {identity.kind, entry->second};
+
+  entry->second = nextNumber_[identity.kind]++;
+  const Name name{identity.kind, entry->second};
+  if (auto early = labelsOfUnnamed_.extract(identity.serial)) {
+    labels.push_back({name, std::move(early.mapped())});
+  }
+  return name;
+}
+
+// It must not give the object a name, since names go by first appearance in a step.
+void Machine::label(port::Identity identity, std::string_view text) {
+  if (numbers_.contains(identity.serial)) {
+    labels.push_back({nameOf(identity), std::string(text)});
+  } else {
+    labelsOfUnnamed_[identity.serial] = text;
+  }
 }
 
 }  // namespace sim

@@ -95,6 +95,7 @@ class Machine {
 
   void launch(SimThread& thread, port::Runnable body, std::size_t stackSize);
   Name nameOf(port::Identity identity);
+  void label(port::Identity identity, std::string_view text);
   [[nodiscard]] bool isWaiting(const SimThread& thread) const;
   [[nodiscard]] ThreadStatus statusOf(const SimThread& thread) const;
   [[nodiscard]] const SimThread* findThread(int number) const;
@@ -108,6 +109,7 @@ class Machine {
   std::uint64_t steps = 0;
   std::vector<SimThread*> live;
   std::vector<Uncaught> uncaught;
+  std::vector<Label> labels;
   std::vector<std::pair<const port::PoolWatch*, std::function<PoolSnapshot()>>> pools;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> singletons;
 
@@ -134,6 +136,7 @@ class Machine {
 
   std::unordered_map<std::uint64_t, std::int32_t> numbers_;
   std::unordered_map<Kind, std::int32_t> nextNumber_;
+  std::unordered_map<std::uint64_t, std::string> labelsOfUnnamed_;
   std::vector<std::vector<std::uintptr_t>> rootsOfStuckThreads_;
 };
 

@@ -19,6 +19,8 @@ void Simulation::advanceClockTo(std::int64_t time) { machine_->now = std::max(no
 std::uint64_t Simulation::stepCount() const { return machine_->steps; }
 const std::vector<Uncaught>& Simulation::uncaughtExceptions() const { return machine_->uncaught; }
 
+const std::vector<Label>& Simulation::labels() const { return machine_->labels; }
+
 std::vector<ThreadStatus> Simulation::liveThreads() const {
   std::vector<ThreadStatus> statuses;
   for (const SimThread* const thread : machine_->live) {
@@ -68,6 +70,10 @@ void note(std::string_view key, std::string_view value, const char* file, int li
   const std::string text = std::string(key).append(" ").append(value);
   machine->awaitTurn({file, line, ""});
   machine->report({.op = Op::note, .text = text});
+}
+
+void label(port::Identity object, std::string_view text) {
+  if (Machine* const machine = Machine::current()) machine->label(object, text);
 }
 
 void failNextStart() { Machine::require("failNextStart()").self().nextStartFails = true; }

@@ -68,6 +68,11 @@ struct Uncaught {
   bool onWorker = false;
 };
 
+struct Label {
+  Name object;
+  std::string text;
+};
+
 class Machine;
 
 // One at a time in a process. Each has its own common pool, pool numbers, names and clock.
@@ -101,6 +106,9 @@ class Simulation {
   // Exceptions that left a thread with no handler. Nothing is printed for them.
   [[nodiscard]] const std::vector<Uncaught>& uncaughtExceptions() const;
 
+  // Of the objects that steps have named so far. The list only grows.
+  [[nodiscard]] const std::vector<Label>& labels() const;
+
  private:
   std::unique_ptr<Machine> machine_;
 };
@@ -110,6 +118,9 @@ class Simulation {
 // A step that only records what the program saw.
 void note(std::string_view key, std::string_view value, const char* file = __builtin_FILE(),
           int line = __builtin_LINE());
+
+// Describes an object for whoever reads a trace. It is no step.
+void label(port::Identity object, std::string_view text);
 
 // The next thread that this one starts fails to start.
 void failNextStart();

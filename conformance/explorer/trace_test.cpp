@@ -1,0 +1,152 @@
+// Tracing a user's own code.
+#include <forkjoin/explore.hpp>
+#include <forkjoin/jdk7.hpp>
+#include <forkjoin/jdk8.hpp>
+#include <forkjoin/trace.hpp>
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "port/trace/run.hpp"
+
+namespace {
+
+using forkjoin::Trace;
+namespace tracing = forkjoin::tracing;
+
+std::string narrativeOf(const Trace& trace) {
+  std::ostringstream text;
+  forkjoin::writeNarrative(text, trace);
+  return text.str();
+}
+
+// Forks three children at each level and joins the oldest first, so that every path is taken.
+template <class Base>
+class Spread final : public Base {
+ public:
+  explicit Spread(int depth) : depth_(depth) {}
+  void compute() override {
+    std::vector<forkjoin::port::Ref<Spread>> children;
+    for (int i = 0; depth_ > 0 && i < 3; ++i) {
+      children.emplace_back(forkjoin::port::make<Spread>(depth_ - 1))->fork();
+    }
+    for (const auto& child : children) child->join();
+  }
+
+ private:
+  const int depth_;
+};
+
+void invokeLabelled(const std::string& early, const std::string& late) {
+  forkjoin::jdk8::ForkJoinPool pool(1);
+  const auto task = forkjoin::jdk8::make<Spread<forkjoin::jdk8::RecursiveAction>>(0);
+  forkjoin::labelTask(*task, early);
+  pool.execute(task);
+  forkjoin::labelTask(*task, late);
+  task->join();
+}
+
+TEST(Trace, TheLastLabelNamesATaskFromItsFirstEventOn) {
+  Trace trace("mine");
+  forkjoin::explore({.schedules = 3, .onStep = trace.recorder()},
+                    [] { invokeLabelled("early", "late"); });
+  const std::string narrative = narrativeOf(trace);
+  EXPECT_NE(narrative.find("main submits late to shared queue"), std::string::npos) << narrative;
+  EXPECT_EQ(narrative.find("early"), std::string::npos);
+}
+
+TEST(Trace, ALabelChangesNoStepAndASecondRunReplacesTheFirst) {
+  Trace trace("mine");
+  const auto stepsWith = [&](const std::function<void()>& body) {
+    forkjoin::explore({.schedules = 1, .onStep = trace.recorder()}, body);
+    std::vector<std::string> steps;
+    for (const tracing::Access& access : trace.run().accesses) steps.push_back(access.text);
+    return steps;
+  };
+  const auto plain = stepsWith([] {
+    forkjoin::jdk8::ForkJoinPool pool(1);
+    pool.submit(forkjoin::jdk8::make<Spread<forkjoin::jdk8::RecursiveAction>>(0))->join();
+  });
+  EXPECT_EQ(stepsWith([] { invokeLabelled("a", "b"); }), plain);
+}
+
+TEST(Trace, ALabelCanDriveNeitherATerminalNorAPage) {
+  Trace trace("mine");
+  forkjoin::explore({.schedules = 1, .onStep = trace.recorder()},
+                    [] { invokeLabelled("", "\x01\x1b[2J\xc2\x9b\xff\n</script>é"); });
+  EXPECT_NE(narrativeOf(trace).find("\uFFFD\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD</script>é"),
+            std::string::npos);
+  std::ostringstream page;
+  forkjoin::writeHtml(page, {&trace});
+  EXPECT_NE(page.str().find("\\u003c/script>é"), std::string::npos);
+  EXPECT_EQ(page.str().find("</script>é"), std::string::npos);
+}
+
+TEST(Trace, NothingIsWrittenOfNoRunOrOfOneThatIsTooLong) {
+  Trace trace("mine");
+  EXPECT_THROW(narrativeOf(trace), std::logic_error);
+  const auto report = forkjoin::explore({.schedules = 1, .onStep = trace.recorder()}, [] {
+    for (std::size_t i = 0; i < Trace::kMaxSteps; ++i) forkjoin::sim::note("i", "");
+  });
+  EXPECT_FALSE(report.failed()) << report.summary();
+  EXPECT_THROW(narrativeOf(trace), std::length_error);
+}
+
+// The counts, the depth of the idle stack and the number of queued tasks.
+std::vector<long> stateOf(const forkjoin::PoolSnapshot& pool) {
+  long queued = 0;
+  for (const forkjoin::QueueSnapshot& queue : pool.queues) queued += queue.size();
+  return {pool.activeCount, pool.totalCount, static_cast<long>(pool.idleStack.size()), queued};
+}
+
+std::vector<long> stateOf(const tracing::Run& run) {
+  const tracing::Pool& pool = run.pools.at(0);
+  long idle = 0;
+  for (const auto& [step, thread] : pool.idleChanges) idle += thread == tracing::kNone ? -1 : 1;
+  long queued = 0;
+  for (const auto& [name, queue] : run.queues) {
+    for (const tracing::Entry& entry : queue.entries) {
+      const bool inRange = entry.position >= queue.base.last() && entry.position < queue.top.last();
+      if (inRange && entry.until == tracing::kNone) ++queued;
+    }
+  }
+  return {pool.active.last(), pool.total.last(), idle, queued};
+}
+
+template <class Pool, class Action>
+void expectTheStateToMatchSnapshots() {
+  int comparisons = 0;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    Trace trace("mine");
+    const auto compare = [&, record = trace.recorder()](const forkjoin::sim::Step& step,
+                                                        const forkjoin::sim::Simulation& machine) {
+      record(step, machine);
+      if (step.field == nullptr || std::string_view(step.field) != "ctl") return;
+      const forkjoin::PoolSnapshot pool = machine.pools().front();
+      std::vector<long> expected = stateOf(pool);
+      for (const forkjoin::QueueSnapshot& queue : pool.queues) expected.back() -= queue.emptySlots;
+      if (pool.isStopping) return;  // workers then leave the registry while still on the stack
+      ++comparisons;
+      ASSERT_EQ(stateOf(trace.run()), expected) << "seed " << seed << ": " << toString(step);
+    };
+    forkjoin::explore(
+        {.schedules = 1, .seed = seed, .settings = {.initialCapacity = 16}, .onStep = compare},
+        [] { Pool(3).invoke(forkjoin::port::make<Spread<Action>>(3)); });
+  }
+  EXPECT_GT(comparisons, 100);
+}
+
+TEST(Trace, TheStateWorkedOutFromStepsIsThatOfAJdk7Pool) {
+  expectTheStateToMatchSnapshots<forkjoin::jdk7::ForkJoinPool, forkjoin::jdk7::RecursiveAction>();
+}
+
+TEST(Trace, TheStateWorkedOutFromStepsIsThatOfAJdk8Pool) {
+  expectTheStateToMatchSnapshots<forkjoin::jdk8::ForkJoinPool, forkjoin::jdk8::RecursiveAction>();
+}
+
+}  // namespace

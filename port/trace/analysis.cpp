@@ -1,0 +1,108 @@
+// Sorts the steps, and follows tasks and joins.
+#include "analysis.hpp"
+
+namespace forkjoin::tracing {
+
+void Analysis::observe(const sim::Step& step, const sim::Simulation& simulation) {
+  recordAccess(step);
+  takeLabels(simulation);
+  followMode();
+
+  if (step.field != nullptr) {
+    onField(step);
+  } else if (step.object.kind == sim::Kind::array) {
+    onSlot(step);
+  } else if (step.object.kind == sim::Kind::registry) {
+    onRegistration(step);
+  } else if (step.op != sim::Op::note) {
+    onThreadStep(step, simulation);
+  } else if (!isWorthTelling_ || isWorthTelling_(step.text)) {
+    tell(EventKind::note, std::string("notes: ").append(printable(step.text)));
+  }
+  updateActivity(step);
+}
+
+void Analysis::recordAccess(const sim::Step& step) {
+  const auto [site, isNew] = siteNumbers_.try_emplace({step.source.file, step.source.line},
+                                                      static_cast<int>(run_.sites.size()));
+  if (isNew) {
+    const std::string place = sim::toString(step.source);
+    run_.sites.push_back(
+        {printable(place.substr(0, place.rfind(':'))), step.source.line, step.source.function});
+  }
+  run_.accesses.push_back({step.thread, site->second, printable(sim::toString(step))});
+  step_ = run_.length();
+  thread_ = step.thread;
+  function_ = step.source.function;
+}
+
+void Analysis::takeLabels(const sim::Simulation& simulation) {
+  for (; labelsTaken_ < simulation.labels().size(); ++labelsTaken_) {
+    const sim::Label& given = simulation.labels()[labelsTaken_];
+    if (given.object.kind != sim::Kind::task || given.text.empty()) continue;
+    std::string& label = run_.labels[given.object.number];
+    if (!label.empty()) --run_.labelUses[label];
+    label = printable(given.text);
+    ++run_.labelUses[label];
+  }
+}
+
+Event& Analysis::tell(EventKind kind, std::string text, int other) {
+  return run_.events.emplace_back(Event{step_, thread_, kind, std::move(text), other});
+}
+
+void Analysis::onField(const sim::Step& step) {
+  const std::string_view field = step.field;
+  if (step.object.kind == sim::Kind::pool) onPoolField(step);
+
+  if (field == "base" || field == "queueBase") {
+    onIndex(step, queueOf(step.object).base);
+  } else if (field == "top" || field == "queueTop") {
+    onIndex(step, queueOf(step.object).top);
+  } else if (field == "array" || field == "queue" || field == "submissionQueue") {
+    Queue& queue = queueOf(step.object);
+    queueOfArray_[step.values[0].object.number] = &queue;
+    if (!isLoad(step) && !queue.entries.empty()) {
+      tell(EventKind::grow, "doubles the array of " + queue.name);
+    }
+  } else if (field == "status") {
+    onStatus(step);
+  } else if (field == "currentJoin" && !isLoad(step)) {
+    onCurrentJoin(step);
+  }
+}
+
+void Analysis::onStatus(const sim::Step& step) {
+  const std::int64_t status = step.values[1].number;
+  if (step.op != sim::Op::cas || hasFailed(step) || step.values[0].number < 0 || status >= 0)
+    return;
+
+  // JDK 7 has -1, -2 and -3. JDK 8 has 0xf, 0xc and 0x8 in the top four bits.
+  const std::int64_t code = status >= -3 ? status : status >> 28;
+  const std::string task = mention(step.object.number);
+  if (code == -1) {
+    tell(EventKind::complete, "completes " + task);
+  } else if (code == -2 || code == -4) {
+    tell(EventKind::complete, "cancels " + task);
+  } else {
+    tell(EventKind::complete, "ends " + task + " with an exception");
+  }
+}
+
+// A join that has to search sets the field as it begins, and restores it as it ends.
+void Analysis::onCurrentJoin(const sim::Step& step) {
+  if (function_ != "joinTask" && function_ != "awaitJoin") return;
+  std::vector<Join>& joins = self().joins;
+  const int task = step.values[0].object.number;
+  const int outer = joins.size() >= 2 ? joins[joins.size() - 2].task : kNone;
+
+  if (task == kNone || task == outer) {
+    if (!joins.empty()) joins.pop_back();
+    self().mode = Activity::running;
+  } else {
+    joins.push_back({task});
+    tell(EventKind::join, "joins " + mention(task) + locate(task).second);
+  }
+}
+
+}  // namespace forkjoin::tracing

@@ -1,0 +1,108 @@
+// Turns steps into events and state. It sees nothing but the steps, so it cannot disturb a run.
+#pragma once
+
+#include "run.hpp"
+
+#include <forkjoin/sim/simulation.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace forkjoin::tracing {
+
+class Analysis {
+ public:
+  Analysis(Run& run, std::function<bool(std::string_view)> isWorthTelling)
+      : run_(run), isWorthTelling_(std::move(isWorthTelling)) {}
+
+  void observe(const sim::Step& step, const sim::Simulation& simulation);
+
+ private:
+  struct Join {
+    int task = 0;
+    bool hasStolen = false;
+  };
+
+  struct ThreadState {
+    // Where in the algorithm it is, whether or not it waits.
+    Activity mode = Activity::running;
+    std::vector<Join> joins{};
+    bool isInTimedGet = false;
+    int lastStep = 0;
+    Queue* deque = nullptr;
+    // Of a worker that it has counted and not yet started.
+    int creationEvent = kNone;
+    Queue* registered = nullptr;
+  };
+
+  // analysis.cpp
+  void recordAccess(const sim::Step& step);
+  void takeLabels(const sim::Simulation& simulation);
+  void onField(const sim::Step& step);
+  void onStatus(const sim::Step& step);
+  void onCurrentJoin(const sim::Step& step);
+  Event& tell(EventKind kind, std::string text, int other = kNone);
+  ThreadState& self() { return threads_[thread_]; }
+  [[nodiscard]] const std::string& nameOf(int thread) const { return run_.lanes.at(thread).name; }
+
+  // threads.cpp
+  void onThreadStep(const sim::Step& step, const sim::Simulation& simulation);
+  void onStart(const sim::Step& step, const sim::Simulation& simulation);
+  void onWait(const sim::Step& step);
+  void followMode();
+  void updateActivity(const sim::Step& step);
+
+  // queues.cpp
+  Queue& queueOf(sim::Name name);
+  void onRegistration(const sim::Step& step);
+  void onIndex(const sim::Step& step, History<std::int64_t>& index);
+  void onSlot(const sim::Step& step);
+  void onPush(Queue& queue, int task);
+  void onRemoval(Queue& queue, int task, int placeholder);
+  void tellRemoval(const Queue& queue, int task, bool fromMiddle);
+  std::pair<Obstacle, std::string> locate(int task);
+
+  // counts.cpp
+  void onPoolField(const sim::Step& step);
+  void onCtlChange(Pool& pool, std::int64_t before, std::int64_t after);
+  void onWaiterPopped(Pool& pool, bool replacesCaller);
+  void onNewWorker(const Pool& pool, bool replacesCaller);
+  void tellBlocking(EventKind kind, const std::string& remedy, int other = kNone);
+
+  Run& run_;
+  const std::function<bool(std::string_view)> isWorthTelling_;
+
+  // Of the step in hand.
+  int step_ = 0;
+  int thread_ = 0;
+  std::string_view function_;
+
+  std::map<int, ThreadState> threads_;
+  std::map<std::pair<const char*, int>, int> siteNumbers_;
+  std::size_t labelsTaken_ = 0;
+  std::map<int, int> poolOfRegistry_;
+  std::map<int, Queue*> queueOfArray_;
+  // Indices into `Queue::entries` of what is queued now, oldest first.
+  std::map<const Queue*, std::deque<std::size_t>> contents_;
+  std::map<int, Queue*> queuedIn_;
+  std::map<int, int> takenBy_;
+  std::set<int> placeholders_;
+  std::map<const Pool*, std::vector<int>> idleStacks_;
+};
+
+inline bool isLoad(const sim::Step& step) {
+  return step.op == sim::Op::ld || step.op == sim::Op::ldv;
+}
+
+inline bool hasFailed(const sim::Step& step) {
+  return step.result != nullptr && std::string_view(step.result) == "fail";
+}
+
+}  // namespace forkjoin::tracing

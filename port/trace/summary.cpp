@@ -1,0 +1,101 @@
+#include "summary.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace forkjoin::tracing {
+namespace {
+
+std::string countOf(int count, const char* noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+const char* whoNeedsASpare(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::buried:
+      return "joined a task buried under another in its own deque. A JDK 7 joiner can take only "
+             "the top one (localHelpJoinTask), so it blocks.";
+    case Obstacle::ownWork:
+      return "joined a task that was not in its deque, while others were. A joiner may help only "
+             "if its deque is empty, so it blocks.";
+    case Obstacle::managedBlock:
+      return "waited in managedBlock.";
+    default:
+      return "joined a task and found nothing to help with.";
+  }
+}
+
+void countThreads(const Run& run, Summary& summary) {
+  std::vector<std::pair<int, int>> changes;
+  for (const auto& [number, lane] : run.lanes) {
+    if (!lane.isWorker) continue;
+    ++summary.createdThreads;
+    changes.emplace_back(lane.activity.changes.front().first, 1);
+    if (lane.activity.last() == Activity::absent) {
+      changes.emplace_back(lane.activity.changes.back().first, -1);
+    }
+  }
+  std::sort(changes.begin(), changes.end());
+  int alive = 0;
+  for (const auto& [step, change] : changes) {
+    alive += change;
+    summary.peakThreads = std::max(summary.peakThreads, alive);
+  }
+}
+
+// A page opens at the first, so that is the one of the commoner way to deal with a join.
+void findLandmarks(const Run& run, Summary& summary, int digs) {
+  std::array kinds = {std::pair(EventKind::spare, "first spare"),
+                      std::pair(EventKind::dig, "first dig"),
+                      std::pair(EventKind::steal, "first steal")};
+  if (digs > summary.spares) std::swap(kinds[0], kinds[1]);
+  for (const auto& wanted : kinds) {
+    const auto isWanted = [&](const Event& event) { return event.kind == wanted.first; };
+    const auto first = std::find_if(run.events.begin(), run.events.end(), isWanted);
+    if (first != run.events.end()) summary.landmarks.push_back({wanted.second, first->step});
+  }
+}
+
+}  // namespace
+
+Summary summarize(const Run& run) {
+  Summary summary;
+  countThreads(run, summary);
+
+  std::map<Obstacle, int> sparesFor;
+  int digs = 0;
+  for (const Event& event : run.events) {
+    if (event.kind == EventKind::steal) ++summary.steals;
+    if (event.kind == EventKind::dig) ++digs;
+    if (event.kind != EventKind::spare || event.other == kNone) continue;
+    ++summary.spares;
+    ++sparesFor[event.obstacle];
+  }
+  findLandmarks(run, summary, digs);
+
+  summary.headline = countOf(summary.createdThreads, "worker thread") + " started (" +
+                     countOf(summary.spares, "spare") + "), " + countOf(summary.steals, "steal") +
+                     ", " + countOf(run.length(), "step");
+  for (const auto& [obstacle, count] : sparesFor) {
+    summary.reasons.push_back(countOf(count, "spare") + " stood in for a worker that " +
+                              whoNeedsASpare(obstacle));
+  }
+  if (digs > 0) {
+    summary.reasons.push_back(
+        countOf(digs, "join") +
+        " found the task buried under another in the worker's own deque. A JDK 8 joiner digs it "
+        "out and runs it (tryRemoveAndExec), so it needs no spare.");
+  }
+  return summary;
+}
+
+const char* originOf(const Run& run, const Lane& lane) {
+  if (lane.name == "clean-up") return "closes the program";
+  if (!lane.isWorker) return "outside the pool";
+  const Event& decision = run.events[static_cast<std::size_t>(lane.startEvent)];
+  if (decision.kind != EventKind::spare) return "too few active";
+  if (decision.obstacle == Obstacle::managedBlock) return "spare: managedBlock";
+  return decision.obstacle == Obstacle::buried ? "spare: buried join" : "spare: blocked join";
+}
+
+}  // namespace forkjoin::tracing

@@ -1,0 +1,92 @@
+// The page as a whole: a panel for each run, the keyboard, and the link to a step.
+'use strict';
+/* global findPart, Panel */
+
+/** @type {Record<string, string>} */
+const KEYS = {
+  'ArrowLeft': 'previousEvent',
+  'ArrowRight': 'nextEvent',
+  'Shift ArrowLeft': 'previousAccess',
+  'Shift ArrowRight': 'nextAccess',
+  'p': 'previousThread',
+  'n': 'nextThread',
+  'Home': 'first',
+  'End': 'last',
+  '+': 'zoomIn',
+  '=': 'zoomIn',
+  '-': 'zoomOut',
+};
+
+// Browsers refuse to rewrite the address as fast as a slider moves.
+const ADDRESS_DELAY_MS = 150;
+
+class Page {
+  /** @param {PageData} data */
+  constructor(data) {
+    if (data.heading) {
+      document.title = findPart(document, '#heading', HTMLElement).textContent = data.heading;
+    }
+    this.side = 0;
+    this.addressTimer = 0;
+    this.panels = data.runs.map((run) => new Panel(run, data.sources, () => this.noteMove()));
+    this.panels.forEach((panel, side) => {
+      findPart(document, '#runs', HTMLElement).append(panel.root);
+      panel.root.addEventListener('focusin', () => this.choose(side));
+      panel.part('.share').addEventListener('click', () => this.share(side));
+    });
+    addEventListener('keydown', (event) => this.press(event));
+    addEventListener('hashchange', () => this.followLink());
+    this.followLink();
+  }
+
+  /** @param {number} side */
+  choose(side) {
+    if (this.panels[side]) this.side = side;
+    this.panels.forEach((panel, each) => panel.root.classList.toggle('chosen', each === this.side));
+  }
+
+  // Such as #steps=412,97&side=1.
+  link() {
+    const steps = this.panels.map((panel) => panel.step).join(',');
+    return new URL(`#steps=${steps}&side=${this.side + 1}`, location.href).href;
+  }
+
+  followLink() {
+    clearTimeout(this.addressTimer);
+    const wanted = new URLSearchParams(location.hash.slice(1));
+    const steps = (wanted.get('steps') || '').split(',').map((text) => parseInt(text, 10));
+    this.panels.forEach((panel, side) => panel.show(steps[side] || panel.step));
+    this.choose(Number(wanted.get('side')) - 1);
+  }
+
+  noteMove() {
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, '', this.link()),
+      ADDRESS_DELAY_MS);
+  }
+
+  /** @param {number} side */
+  share(side) {
+    this.choose(side);
+    const field = findPart(this.panels[side].root, '.link', HTMLInputElement);
+    field.value = this.link();
+    field.hidden = false;
+    field.select();
+    // Where the browser refuses, the link is still there, selected.
+    if (navigator.clipboard) navigator.clipboard.writeText(field.value).catch(() => undefined);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const action = (event.shiftKey && KEYS[`Shift ${event.key}`]) || KEYS[event.key];
+    if (action) {
+      event.preventDefault();
+      this.panels[this.side].actions[action]();
+    } else if (/^[1-9]$/.test(event.key)) {
+      this.choose(Number(event.key) - 1);
+    }
+  }
+}
+
+new Page(JSON.parse(findPart(document, '#data', HTMLScriptElement).text));

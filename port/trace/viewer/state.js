@@ -1,0 +1,165 @@
+// A pool as it was after a step: its words decoded, its idle stack and its queues.
+'use strict';
+/* global lastUpTo, valueAt, element */
+/* exported PoolView */
+
+const SLOTS_AT_EACH_END = 5;
+const MOST_QUEUES = 100;
+const RUN_STATE_FLAGS = new Map([
+  [31, 'SHUTDOWN'], [30, 'TERMINATED'], [29, 'STOP'], [2, 'STARTED'], [1, 'RSIGNAL'], [0, 'RSLOCK'],
+]);
+
+/** @type {(word: bigint, high: number, low: number) => number} */
+const bitsOf = (word, high, low) => Number(BigInt.asUintN(high - low + 1, word >> BigInt(low)));
+
+/** @type {(word: bigint, pool: Pool) => string} */
+function describeCtl(word, pool) {
+  const active = bitsOf(word, 63, 48) << 16 >> 16;
+  const total = bitsOf(word, 47, 32) << 16 >> 16;
+  const index = pool.jdk === 7 ? 0xffff - bitsOf(word, 15, 0) : bitsOf(word, 15, 0);
+  return [
+    `${pool.parallelism + active} active (AC ${active})`,
+    `${pool.parallelism + total} in all (TC ${total})`,
+    ...(pool.jdk === 7 && bitsOf(word, 31, 31) ? ['STOP'] : []),
+    bitsOf(word, 30, 0) === 0 ? 'no waiter' :
+      `top waiter at index ${index}, version ${bitsOf(word, 30, 16)}`,
+  ].join(', ');
+}
+
+/** @type {Record<string, (word: bigint, pool: Pool) => string>} */
+const WORDS = {
+  ctl: describeCtl,
+  runState: (word) => [...RUN_STATE_FLAGS]
+    .filter(([bit]) => bitsOf(word, bit, bit)).map(([, name]) => name).join(', ') || 'not started',
+  scanGuard: (word) => `scans cover 0 to ${bitsOf(word, 15, 0)}, ` +
+    `${bitsOf(word, 16, 16) ? 'locked' : 'unlocked'}, version ${bitsOf(word, 31, 17)}`,
+  shutdown: (word) => word ? 'refuses submissions' : 'takes submissions',
+};
+
+/** @type {<T>(changes: Changes<T>, step: number) => boolean} */
+const changesAt = (changes, step) => valueAt(changes, step) !== valueAt(changes, step - 1);
+
+/** @type {(tag: string, ...cells: (Node | string)[]) => HTMLElement} */
+const rowOf = (tag, ...cells) => element('tr', '', ...cells.map((cell) => element(tag, '', cell)));
+
+/** @type {(text: string | number, changed: boolean) => HTMLElement} */
+const marked = (text, changed) => element('span', changed ? 'changed' : '', String(text));
+
+class QueueView {
+  /** @param {Queue} queue */
+  constructor(queue) {
+    this.queue = queue;
+    /** @type {Map<number, Entry[]>} */
+    this.entriesAt = new Map();
+    for (const entry of queue.entries) {
+      const earlier = this.entriesAt.get(entry[0]) || [];
+      earlier.push(entry);
+      this.entriesAt.set(entry[0], earlier);
+    }
+  }
+
+  /** @type {(position: number, step: number) => Entry | undefined} */
+  entryAt(position, step) {
+    const entries = this.entriesAt.get(position) || [];
+    const entry = entries[lastUpTo(entries, step, (each) => each[2])];
+    return entry && (entry[3] < 0 || entry[3] > step) ? entry : undefined;
+  }
+
+  /** @type {(position: number, step: number, className?: string) => HTMLElement} */
+  slot(position, step, className = '') {
+    const entry = this.entryAt(position, step);
+    if (!entry) return element('span', 'slot vacant', 'taken');
+    return element('span', `slot ${className} ${entry[2] === step ? 'changed' : ''}`, entry[1]);
+  }
+
+  /** @type {(base: number, top: number, step: number) => HTMLElement} */
+  slots(base, top, step) {
+    const list = element('span', '');
+    const hidden = top - base - 2 * SLOTS_AT_EACH_END;
+    for (let position = base; position < top; ++position) {
+      if (hidden > 1 && position === base + SLOTS_AT_EACH_END) {
+        list.append(` ${hidden} more `);
+        position += hidden;
+      }
+      list.append(this.slot(position, step));
+    }
+    // A push fills the slot a step before it moves top.
+    if (this.entryAt(top, step)) list.append(this.slot(top, step, 'beyond'));
+    return list;
+  }
+
+  /** @type {(step: number, activity: string) => HTMLElement} */
+  row(step, activity) {
+    const {name, base, top} = this.queue;
+    const [low, high] = [valueAt(base, step), valueAt(top, step)];
+    return rowOf('td', name, activity, marked(low === undefined ? '' : low, changesAt(base, step)),
+      marked(high === undefined ? '' : high, changesAt(top, step)),
+      low === undefined || high === undefined ? '' : this.slots(low, high, step));
+  }
+}
+
+class PoolView {
+  /**
+   * @param {Pool} pool
+   * @param {Map<number, Lane>} lanes
+   */
+  constructor(pool, lanes) {
+    this.pool = pool;
+    this.lanes = lanes;
+    this.queues = pool.queues.map((queue) => new QueueView(queue)).sort(
+      (a, b) => a.queue.owner - b.queue.owner);
+  }
+
+  /** @param {number} step */
+  idleStack(step) {
+    const stack = [];
+    for (const [when, thread] of this.pool.idleChanges) {
+      if (when > step) break;
+      if (thread < 0) {
+        stack.pop();
+      } else {
+        stack.push(/** @type {Lane} */ (this.lanes.get(thread)).name);
+      }
+    }
+    return stack.length === 0 ? 'empty' : `top: ${stack.reverse().join(' → ')}`;
+  }
+
+  /** @param {number} step */
+  words(step) {
+    const rows = Object.entries(this.pool.words).map(([name, changes]) => {
+      const word = BigInt(valueAt(changes, step) || 0);
+      const digits = name === 'ctl' ? 16 : 8;
+      const hex = BigInt.asUintN(4 * digits, word).toString(16).padStart(digits, '0');
+      const raw = name === 'shutdown' ? String(Boolean(word)) : `0x${hex}`;
+      return rowOf('td', name, element('code', '', raw),
+        marked(WORDS[name](word, this.pool), changesAt(changes, step)));
+    });
+    return element('table', 'words', ...rows, rowOf('td', 'idle stack', '', this.idleStack(step)));
+  }
+
+  /** @type {(step: number, actor: number) => HTMLElement} */
+  queueTable(step, actor) {
+    const table = element('table', 'queues',
+      rowOf('th', 'queue', 'owner is', 'base', 'top', 'tasks, from base (stolen first) to top'));
+    let omitted = 0;
+    for (const view of this.queues) {
+      const owner = this.lanes.get(view.queue.owner);
+      const activity = owner ? valueAt(owner.activity, step) || 'absent' : '';
+      if (view.queue.from > step || activity === 'absent') continue;
+      if (table.children.length > MOST_QUEUES && view.queue.owner !== actor) {
+        ++omitted;
+      } else {
+        table.append(view.row(step, activity === 'helping' ? 'in a join' : activity));
+      }
+    }
+    if (omitted > 0) table.append(rowOf('td', `and ${omitted} more`));
+    return table;
+  }
+
+  /** @type {(step: number, actor: number) => HTMLElement} */
+  render(step, actor) {
+    const {name, parallelism} = this.pool;
+    return element('div', '', element('h3', '', `Pool ${name}, parallelism ${parallelism}`),
+      this.words(step), this.queueTable(step, actor));
+  }
+}
