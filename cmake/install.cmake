@@ -9,6 +9,7 @@ install(TARGETS ${libraries} EXPORT forkjoin
 install(DIRECTORY port/include/ jdk7_variant/include/ jdk8_variant/include/ TYPE INCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
+install(FILES lab/gdb/printers.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/forkjoin/gdb)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/forkjoin)
 install(EXPORT forkjoin NAMESPACE forkjoin:: FILE forkjoin-targets.cmake

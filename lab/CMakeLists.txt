@@ -26,16 +26,20 @@ foreach(variant jdk7 jdk8)
 endforeach()
 
 add_subdirectory(explore)
+add_subdirectory(cite)
 
 add_executable(fjlab
+  cli/cite.cpp
   cli/compare.cpp
   cli/decode.cpp
   cli/explore.cpp
-  cli/main.cpp)
+  cli/main.cpp
+  cli/trace.cpp)
 target_compile_definitions(fjlab PRIVATE FJLAB_VERSION="${PROJECT_VERSION}")
 # Nothing here is timed, and optimising CLI11 would be most of a newcomer's first build.
 target_compile_options(fjlab PRIVATE $<$<CONFIG:Release>:-Og>)
-target_link_libraries(fjlab PRIVATE fjlab_core fjlab_explore CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(fjlab PRIVATE fjlab_cite fjlab_core fjlab_explore
+  CLI11::CLI11 nlohmann_json::nlohmann_json)
 forkjoin_warnings(fjlab)
 
 if(FORKJOIN_INSTALL)
@@ -48,5 +52,7 @@ endif()
 
 if(BUILD_TESTING)
   add_subdirectory(examples)
+  add_subdirectory(gdb)
+  add_subdirectory(manual)
   add_subdirectory(tests)
 endif()

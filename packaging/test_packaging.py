@@ -53,6 +53,11 @@ class OutsideCase(unittest.TestCase):
     def check_fjlab(self, prefix: Path) -> None:
         report = json.loads(self.call(prefix / "bin" / "fjlab", "compare", "sum", "--json"))
         self.assertEqual([run["result"] for run in report["variants"].values()], [5050, 5050])
+        self.call(prefix / "bin" / "fjlab", "trace", "sum", "--html", "sum.html")
+        self.assertIn("class Timeline", (self.scratch / "sum.html").read_text())
+        self.assertIn("jdk8_variant/joining.cpp:",
+                      self.call(prefix / "bin" / "fjlab", "cite", "jdk8", "awaitJoin"))
+        self.assertTrue((prefix / "share" / "forkjoin" / "gdb" / "printers.py").is_file())
 
 
 class Tarball(OutsideCase):

@@ -14,6 +14,8 @@ have() {
     ninja-build) program=ninja ;;
     dpkg-dev) program=dpkg-shlibdeps ;;
     default-jdk-headless) program=javac ;;
+    chromium-driver) program=chromedriver ;;
+    node-typescript) program=tsc ;;
     llvm) program=llvm-symbolizer ;;
   esac
   command -v "$program" >/dev/null && return
@@ -47,11 +49,13 @@ need() {
   fi
 }
 
-need_build_tools() { need cmake ninja-build g++ libcli11-dev nlohmann-json3-dev libfmt-dev; }
+need_build_tools() {
+  need cmake ninja-build g++ git python3 libcli11-dev nlohmann-json3-dev libfmt-dev
+}
 
 need_test_tools() {
   need_build_tools
-  need python3 libgtest-dev libgmock-dev
+  need gdb libgtest-dev libgmock-dev
 }
 
 need_clang() { need clang lld llvm libclang-rt-dev; }

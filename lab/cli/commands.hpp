@@ -10,9 +10,11 @@
 
 namespace fjlab {
 
+void addCiteCommand(CLI::App& app);
 void addCompareCommand(CLI::App& app);
 void addDecodeCommand(CLI::App& app);
 void addExploreCommand(CLI::App& app);
+void addTraceCommand(CLI::App& app);
 
 // For `Option::transform`: accepts a decimal number in the range, and names the range otherwise.
 CLI::Validator wholeNumber(std::int64_t minimum, std::int64_t maximum);

@@ -44,28 +44,6 @@ struct Exploration {
   double seconds = 0;
 };
 
-// `scenario` is absent when they are generated.
-std::vector<Target> targetsOf(const ExploreArguments& arguments,
-                              const std::optional<Scenario>& scenario) {
-  if (arguments.replay) {
-    const Target target = ScenarioToken::parse(*arguments.replay).target;
-    const bool sameVariant = arguments.variant.empty() || arguments.variant == target.variantName();
-    if (sameVariant && (target.exact || !arguments.exact)) return {target};
-    throw std::invalid_argument(fmt::format("the replay token is for {} in {} mode",
-                                            target.variantName(),
-                                            target.exact ? "exact" : "default"));
-  }
-  std::vector<Target> targets;
-  for (const Variant variant : {Variant::jdk7, Variant::jdk8}) {
-    const Target target{variant, arguments.exact};
-    const bool possible = !scenario || scenario->runsOn(variant);
-    if (arguments.variant.empty() ? possible : arguments.variant == target.variantName()) {
-      targets.push_back(target);
-    }
-  }
-  return targets;
-}
-
 Exploration exploreOn(Target target, const ExploreArguments& arguments,
                       const std::optional<Scenario>& scenario) {
   constexpr std::uint64_t kRandomSchedules = 1000;
@@ -162,7 +140,8 @@ void runExplore(const ExploreArguments& arguments) {
 
   Json variants = Json::object();
   bool failed = false;
-  for (const Target target : targetsOf(arguments, scenario)) {
+  for (const Target target : chooseTargets(scenario ? &*scenario : nullptr, arguments.variant,
+                                           arguments.exact, arguments.replay)) {
     const Exploration done = exploreOn(target, arguments, scenario);
     variants[target.variantName()] = toJson(done);
     if (!arguments.json) print(done, !scenario);

@@ -50,6 +50,8 @@ int run(int argc, char** argv) {
   fjlab::addCompareCommand(app);
   fjlab::addDecodeCommand(app);
   fjlab::addExploreCommand(app);
+  fjlab::addTraceCommand(app);
+  fjlab::addCiteCommand(app);
   // Set last, or the subcommands would inherit it and ignore stray arguments.
   app.prefix_command();
 

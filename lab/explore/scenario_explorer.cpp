@@ -123,6 +123,26 @@ std::string ScenarioToken::toString() const {
   return std::string(target.variantName()) + (target.exact ? "-exact-" : "-") + schedule;
 }
 
+std::vector<Target> chooseTargets(const Scenario* scenario, const std::string& variantName,
+                                  bool exact, const std::optional<std::string>& token) {
+  if (token) {
+    const Target target = ScenarioToken::parse(*token).target;
+    const bool sameVariant = variantName.empty() || variantName == target.variantName();
+    if (sameVariant && (target.exact || !exact)) return {target};
+    throw std::invalid_argument(std::string("the replay token is for ") + target.variantName() +
+                                (target.exact ? " in exact mode" : " in default mode"));
+  }
+  std::vector<Target> targets;
+  for (const Variant variant : {Variant::jdk7, Variant::jdk8}) {
+    const Target target{variant, exact};
+    const bool possible = scenario == nullptr || scenario->runsOn(variant);
+    if (variantName.empty() ? possible : variantName == target.variantName()) {
+      targets.push_back(target);
+    }
+  }
+  return targets;
+}
+
 forkjoin::ExploreReport exploreScenario(const Scenario& scenario, Target target,
                                         forkjoin::ExploreOptions options, OperationCounts* counts) {
   options.settings = forkjoin::scenario::settingsFor(scenario);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct ScenarioToken {
   static ScenarioToken parse(const std::string& text);
   [[nodiscard]] std::string toString() const;
 };
+
+// What `--variant`, `--exact` and `--replay` ask for. `scenario` is null for generated ones. Throws
+// `std::invalid_argument` if they disagree.
+std::vector<Target> chooseTargets(const forkjoin::scenario::Scenario* scenario,
+                                  const std::string& variantName, bool exact,
+                                  const std::optional<std::string>& token);
 
 // Calls that have begun, by operation.
 using OperationCounts = std::array<std::uint64_t, forkjoin::scenario::kOperationCount>;

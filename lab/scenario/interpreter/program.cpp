@@ -127,6 +127,7 @@ Job& Program::newJob(const std::string& definition, std::vector<std::int64_t> ar
 }
 
 Handle Program::attach(Job& job, port::Ref<port::Counted> task) const {
+  sim::label(port::identityOf(dynamic_cast<const port::Object*>(task.get())), job.label);
   if (options_.keepTasks) job.task = task;
   return {std::move(task), &job};
 }

@@ -1,0 +1,39 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+set(patterns
+  lab/cite/*.py lab/cite/*.tsv jdk7_variant/*pp jdk8_variant/*pp conformance/*_test.cpp
+  conformance/mutants/mutants.json port/typed_task.hpp port/worker_thread.hpp port/pool_support.cpp)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${patterns})
+
+# Permalinks depend on the remote and on the last commit.
+foreach(name config logs/HEAD)
+  execute_process(COMMAND git rev-parse --path-format=absolute --git-path ${name}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(EXISTS "${path}")
+    list(APPEND inputs ${path})
+  endif()
+endforeach()
+
+set(map ${CMAKE_CURRENT_BINARY_DIR}/source_map.json)
+add_custom_command(OUTPUT ${map}
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/source_map.py
+    ${PROJECT_SOURCE_DIR} ${map}
+  DEPENDS ${inputs}
+  VERBATIM)
+forkjoin_embed(source_map.inc ${CMAKE_CURRENT_BINARY_DIR} ${map})
+
+add_library(fjlab_cite STATIC
+  reach.cpp source_map.cpp source_map.inc citation.cpp lookup.cpp markdown.cpp)
+target_include_directories(fjlab_cite PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(fjlab_cite PUBLIC fjlab_explore fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(fjlab_cite PRIVATE $<$<CONFIG:Release>:-Og>)
+forkjoin_warnings(fjlab_cite)
+if(NOT FORKJOIN_LINT)
+  set_target_properties(fjlab_cite PROPERTIES UNITY_BUILD ON)
+endif()
+# Alone, so that a new map compiles nothing else again.
+set_source_files_properties(source_map.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)

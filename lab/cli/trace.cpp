@@ -1,0 +1,176 @@
+// fjlab trace: arguments, files and JSON.
+
+#include <fmt/core.h>
+#include <forkjoin/trace.hpp>
+#include <nlohmann/json.hpp>
+
+#include <deque>
+#include <fstream>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "explore/scenario_explorer.hpp"
+
+namespace fjlab {
+namespace {
+
+using forkjoin::Trace;
+using forkjoin::scenario::Scenario;
+using forkjoin::scenario::Variant;
+
+struct TraceArguments {
+  std::string scenario;
+  std::string variant;
+  std::uint64_t seed = 1;
+  std::optional<std::string> replay;
+  std::optional<std::string> html;
+  std::optional<std::string> perfetto;
+  bool exact = false;
+  bool summary = false;
+  bool json = false;
+};
+
+// The interpreter notes the outcome of every call. Most of those say nothing new.
+bool isWorthTelling(std::string_view note) {
+  for (const char* opening : {"pool.invoke", "pool.get", "pool.is", "unexpected", "uncaught"}) {
+    if (note.starts_with(opening)) return true;
+  }
+  return false;
+}
+
+struct TracedRun {
+  explicit TracedRun(Target on)
+      : target(on),
+        trace(
+            fmt::format("JDK {}{}", on.variant == Variant::jdk7 ? 7 : 8, on.exact ? ", exact" : ""),
+            isWorthTelling) {}
+
+  Target target;
+  Trace trace;
+  forkjoin::ExploreReport report;
+};
+
+void record(TracedRun& run, const Scenario& scenario, const TraceArguments& arguments) {
+  run.report = exploreScenario(
+      scenario, run.target,
+      {.schedules = 1,
+       .seed = arguments.seed,
+       .replay = arguments.replay ? ScenarioToken::parse(*arguments.replay).schedule : "",
+       .shrink = false,
+       .maxSteps = Trace::kMaxSteps + 1,
+       .onStep = run.trace.recorder()});
+  if (run.trace.isTooLong()) {
+    throw std::invalid_argument(fmt::format(
+        "on {} the run has more than {} steps, which is the most that a trace holds; try less work",
+        run.target.variantName(), Trace::kMaxSteps));
+  }
+  if (const auto& finding = run.report.finding) {
+    run.trace.setOutcome(fmt::format("Found: {}: {}", toString(finding->kind), finding->message));
+  }
+}
+
+// The command that gives the same run.
+std::string commandOf(const TraceArguments& arguments) {
+  if (arguments.replay) {
+    return fmt::format("fjlab trace {} --replay {}", arguments.scenario,
+                       ScenarioToken::parse(*arguments.replay).toString());
+  }
+  return fmt::format("fjlab trace {} --seed {}{}{}{}", arguments.scenario, arguments.seed,
+                     arguments.variant.empty() ? "" : " --variant ", arguments.variant,
+                     arguments.exact ? " --exact" : "");
+}
+
+template <class Write>
+void writeFile(const std::optional<std::string>& path, Write write) {
+  if (!path) return;
+  std::ofstream file(*path);
+  if (file) write(file);
+  if (!file.flush()) throw std::invalid_argument(fmt::format("cannot write '{}'", *path));
+  fmt::print(stderr, "wrote {}\n", *path);
+}
+
+std::string textOf(void (*write)(std::ostream&, const Trace&), const Trace& trace) {
+  std::ostringstream text;
+  write(text, trace);
+  return text.str();
+}
+
+void printJson(const std::deque<TracedRun>& runs, const TraceArguments& arguments) {
+  using Json = nlohmann::ordered_json;
+  Json variants = Json::object();
+  for (const TracedRun& run : runs) {
+    Json& variant = variants[run.target.variantName()];
+    variant = Json::parse(textOf(forkjoin::writeJson, run.trace));
+    variant["token"] = run.report.token;
+  }
+  const Json report = {
+      {"scenario", arguments.scenario}, {"seed", runs.front().report.seed}, {"variants", variants}};
+  fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+// The summaries come last, where a terminal still shows them.
+void printText(const std::deque<TracedRun>& runs, const TraceArguments& arguments) {
+  if (!arguments.summary && !arguments.html && !arguments.perfetto) {
+    for (const TracedRun& run : runs) {
+      fmt::print("{}\n", textOf(forkjoin::writeNarrative, run.trace));
+    }
+  }
+  for (const TracedRun& run : runs) fmt::print("{}", textOf(forkjoin::writeSummary, run.trace));
+}
+
+void runTrace(const TraceArguments& arguments) {
+  const Scenario scenario = findScenario(arguments.scenario);
+  std::deque<TracedRun> runs;
+  std::vector<const Trace*> traces;
+  bool failed = false;
+  for (const Target target :
+       chooseTargets(&scenario, arguments.variant, arguments.exact, arguments.replay)) {
+    TracedRun& run = runs.emplace_back(target);
+    record(run, scenario, arguments);
+    traces.push_back(&run.trace);
+    failed = failed || run.report.failed();
+  }
+
+  const std::string heading =
+      commandOf(arguments) + (scenario.about.empty() ? "" : " — ") + scenario.about;
+  writeFile(arguments.html, [&](std::ostream& out) { writeHtml(out, traces, heading); });
+  writeFile(arguments.perfetto, [&](std::ostream& out) { writePerfetto(out, traces); });
+  if (arguments.json) {
+    printJson(runs, arguments);
+  } else {
+    printText(runs, arguments);
+  }
+  if (failed) throw CLI::RuntimeError();
+}
+
+}  // namespace
+
+void addTraceCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<TraceArguments>();
+  CLI::App& command =
+      *app.add_subcommand("trace", "Show one run on each design, as a narrative or as a page");
+  command
+      .add_option("scenario", arguments->scenario,
+                  "A workload, another name from 'fjlab explore --list', or a scenario file")
+      ->required();
+  command.add_option("--variant", arguments->variant, "Only this design")
+      ->transform(CLI::IsMember({"jdk7", "jdk8"}, CLI::ignore_case));
+  command.add_flag("--exact", arguments->exact, "Keep the JDK's own faults");
+  auto* const seed = command.add_option("--seed", arguments->seed, "Chooses the schedule (1)")
+                         ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()));
+  command.add_option("--replay", arguments->replay, "Take the schedule from an explorer's token")
+      ->excludes(seed);
+  command.add_option("--html", arguments->html, "Write a page to step through")->type_name("FILE");
+  command.add_option("--perfetto", arguments->perfetto, "Write the run for Perfetto")
+      ->type_name("FILE");
+  auto* const json = command.add_flag("--json", arguments->json, "Print JSON instead of text");
+  command.add_flag("--summary", arguments->summary, "Leave out the narrative")->excludes(json);
+  command.callback([arguments] { runTrace(*arguments); });
+}
+
+}  // namespace fjlab

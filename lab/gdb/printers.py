@@ -1,0 +1,198 @@
+"""gdb pretty-printers for forkjoin's pools, queues, tasks and references.
+
+Load them with `source printers.py`. They only read memory, so they work on a core file too. The
+libraries must have been built with debug information.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gdb
+
+Value = Any
+Children = Iterator[tuple[str, Any]]
+
+OURS = re.compile(r"forkjoin::(?:native|simulated)::(?:port::|jdk[78]::)(\w+)(?:<.*>)?")
+PIN = 1
+RUN_STATES = [(30, "terminated"), (29, "stopping"), (31, "shut down")]
+
+
+def word_at(value: Value, size: int) -> int:
+    """Fields, atomics and packed words all start with the number itself."""
+    kind = gdb.lookup_type({1: "signed char", 4: "int", 8: "long long"}[size])
+    return int(value.address.cast(kind.pointer()).dereference())
+
+
+def pointer_at(value: Value, target: Any) -> Value:
+    return gdb.Value(word_at(value, 8) & ~PIN).cast(target.pointer())
+
+
+def argument_of(value: Value) -> Any:
+    return value.type.strip_typedefs().template_argument(0)
+
+
+def elements_of(vector: Value) -> tuple[Value, int]:
+    """A vector of one-word elements starts with its two ends, in libstdc++ and in libc++."""
+    ends = vector.address.cast(gdb.lookup_type("long long").pointer().pointer())
+    return ends[0], int(ends[1] - ends[0])
+
+
+def is_jdk7(value: Value) -> bool:
+    return "::jdk7::" in str(value.type.strip_typedefs())
+
+
+def signed(number: int, bits: int) -> int:
+    return (number + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
+
+
+def text_of(string: Value) -> str:
+    """A std::string of libstdc++ starts with the address of its characters."""
+    return str(pointer_at(string, gdb.lookup_type("char")).string(errors="replace"))
+
+
+def memory_at(address: int) -> Value:
+    """Not by way of a task's pointer: gdb would warn about the RTTI of every lambda."""
+    return gdb.Value(address).cast(gdb.lookup_type("char").pointer()).dereference()
+
+
+def describe_status(task: Value) -> str:
+    """`task` points to a ForkJoinTaskBase."""
+    status = word_at(memory_at(int(task) + task.type.target()["status_"].bitpos // 8), 4)
+    if status >= 0:
+        return "pending, with a waiter" if status >> (0 if is_jdk7(task) else 16) else "pending"
+    code = status if is_jdk7(task) else status >> 28
+    return {-1: "completed", -2: "cancelled", -4: "cancelled"}.get(code, "failed")
+
+
+def task_part_of(pointer: Value) -> Value | None:
+    types = [pointer.type.strip_typedefs().target()]
+    for kind in types:
+        if str(kind).endswith("::ForkJoinTaskBase"):
+            return pointer.cast(kind.pointer())
+        types += [field.type for field in kind.strip_typedefs().fields() if field.is_base_class]
+    return None
+
+
+def class_of(pointer: Value) -> str:
+    vtable = pointer_at(memory_at(int(pointer)), gdb.lookup_type("void"))
+    match = re.search(r"<vtable for (.*)\+\d+>", str(vtable))
+    return re.sub(r"forkjoin::(native|simulated)::", "",
+                  match.group(1) if match else str(pointer.type.target()))
+
+
+def describe_pointer(pointer: Value) -> str:
+    if not pointer:
+        return "null"
+    task = task_part_of(pointer)
+    text = f"{class_of(pointer)} at {int(pointer):#x}"
+    return text if task is None else f"{text}, {describe_status(task)}"
+
+
+class Text:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def to_string(self) -> str:
+        return self.text
+
+
+class Tree(Text):
+    def __init__(self, text: str, children: Callable[[], Children]) -> None:
+        super().__init__(text)
+        self.children = children
+
+
+def queued_tasks(array: Value, base: int, size: int) -> Children:
+    task = argument_of(array)
+    slots = array["array_"].address.cast(argument_of(array["array_"]).pointer()).dereference()
+    if not slots:
+        return
+    first, length = elements_of(slots["words_"])
+    for position in range(base, base + min(size, length)):
+        slot = first[position % length]
+        yield f"[{signed(position, 32)}]", pointer_at(slot, task)
+
+
+def ring(queue: Value, array: str) -> tuple[str, Children]:
+    names = ("queueBase", "queueTop") if is_jdk7(queue) else ("base", "top")
+    base, top = (word_at(queue[name], 4) for name in names)
+    size = signed(top - base, 32)
+    return f"{size} queued (base {base}, top {top})", queued_tasks(queue[array], base, size)
+
+
+def print_queue(queue: Value) -> Text:
+    jdk7 = is_jdk7(queue)
+    owner = queue["thread" if jdk7 else "owner"]["object_"]
+    parked = word_at(queue["parked"], 1) if jdk7 else word_at(queue["parker"], 8)
+    name = text_of(owner["name_"]) if owner else "a shared queue"
+
+    def children() -> Children:
+        for label in ("currentSteal", "currentJoin"):
+            task = pointer_at(queue[label], argument_of(queue[label]))
+            if task:
+                yield label, task
+        yield from ring(queue, "queue" if jdk7 else "array")[1]
+
+    summary = ring(queue, "queue" if jdk7 else "array")[0]
+    return Tree(f"{name}{', parked' if parked else ''}: {summary}", children)
+
+
+def run_state_of(pool: Value, ctl: int) -> str:
+    if not is_jdk7(pool):
+        state = word_at(pool["runState"], 4)
+        return next((name for bit, name in RUN_STATES if state >> bit & 1), "running")
+    if ctl >> 31 & 1:
+        return "stopping"
+    return "shut down" if word_at(pool["shutdown"], 1) else "running"
+
+
+def print_pool(pool: Value) -> Text:
+    jdk7 = is_jdk7(pool)
+    ctl = word_at(pool["ctl"], 8)
+    parallelism = word_at(pool["parallelism" if jdk7 else "config"], 4) & 0xffff
+    active, total = (parallelism + signed(ctl >> shift, 16) for shift in (48, 32))
+    number = int(pool["poolNumber"])
+    text = (f"JDK {7 if jdk7 else 8} {f'pool {number}' if number else 'common pool'}: "
+            f"{run_state_of(pool, ctl)}, parallelism {parallelism}, "
+            f"{active} of {total} workers active, ctl {ctl % (1 << 64):#018x}")
+    if jdk7:
+        text += f", submissions: {ring(pool, 'submissionQueue')[0]}"
+
+    def children() -> Children:
+        if jdk7:
+            yield from ((f"submission{position}", task)
+                        for position, task in ring(pool, "submissionQueue")[1])
+        field = pool["workers" if jdk7 else "workQueues"]
+        registry = pointer_at(field, argument_of(field).target())
+        first, length = elements_of(registry["elements_"]) if registry else ([], 0)
+        for index in range(length):
+            queue = pointer_at(first[index], argument_of(registry.dereference()))
+            if queue:
+                yield f"{'workers' if jdk7 else 'workQueues'}[{index}]", queue.dereference()
+
+    return Tree(text, children)
+
+
+PRINTERS: dict[str, Callable[[Value], Text]] = {
+    "ForkJoinPool": lambda pool: print_pool(pool["core_"].referenced_value()),
+    "PoolCore": print_pool,
+    "WorkQueue": print_queue,
+    "Worker": print_queue,
+    "ForkJoinTaskBase": lambda task: Text(
+        f"{describe_status(task.address)}, references: {word_at(task['count_'], 4)}"),
+    "Ref": lambda ref: Text(f"Ref to {describe_pointer(ref['object_'])}"),
+    "Wrapping": lambda number: Text(str(int(number["value_"]))),
+}
+
+
+def find_printer(value: Value) -> Text | None:
+    kind = value.type.strip_typedefs().unqualified()
+    if kind.code == gdb.TYPE_CODE_PTR and str(kind).endswith("::ForkJoinTaskBase *"):
+        return Text(describe_pointer(value))
+    match = OURS.fullmatch(kind.tag or "")
+    printer = PRINTERS.get(match.group(1)) if match else None
+    return printer(value) if printer else None
+
+
+gdb.pretty_printers.append(find_printer)

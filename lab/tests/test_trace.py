@@ -1,0 +1,135 @@
+"""fjlab trace, as a user would run it."""
+
+import json
+import re
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from fjlab_case import FjlabCase
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def events(run: Any, kind: str) -> list[Any]:
+    return [event for event in run["events"] if event["kind"] == kind]
+
+
+def line_at(place: str) -> str:
+    file, line = place.split(":")
+    return (ROOT / file).read_text().splitlines()[int(line) - 1]
+
+
+class TraceTest(FjlabCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name)
+
+    def scenario(self, **keys: object) -> Path:
+        file = self.scratch / "scenario.json"
+        file.write_text(json.dumps({"version": 1, **keys}))
+        return file
+
+    def test_the_readmes_run_explains_jdk7s_threads_and_jdk8s_lack_of_them(self) -> None:
+        jdk7, jdk8 = self.report("trace", "sum", "--seed", 2)["variants"].values()
+        self.assertIn(jdk7["peakThreads"], range(15, 28))
+        self.assertEqual((jdk8["peakThreads"], jdk8["spares"]), (2, 0))
+        self.assertEqual(jdk7["spares"], jdk7["createdThreads"] - 2)
+        for run in (jdk7, jdk8):
+            self.assertIn(f"main notes: pool.getPoolSize {run['peakThreads']}",
+                          [event["text"] for event in run["events"]])
+            self.assertEqual(len(events(run, "fork")), 70)
+            self.assertEqual(len(events(run, "complete")), 71)
+
+        spare, dig = events(jdk7, "spare")[0], events(jdk8, "dig")[0]
+        self.assertRegex(spare["text"], r"must block on sum\(.*\), which is buried under sum\(.*"
+                                        r"so it starts a spare: worker 3$")
+        self.assertIn("plusTotal(1)", line_at(spare["source"]))
+        self.assertIn("EmptyTask", line_at(dig["source"]))
+        self.assertEqual(jdk7["landmarks"][0], {"title": "first spare", "step": spare["step"]})
+        self.assertEqual(jdk8["landmarks"][0], {"title": "first dig", "step": dig["step"]})
+
+    def test_spares_for_managed_block_are_told_from_those_for_joins(self) -> None:
+        for run in self.report("trace", "blocking")["variants"].values():
+            self.assertIn("spare: managedBlock", [thread["origin"] for thread in run["threads"]])
+            self.assertNotIn("must block on root", json.dumps(run["events"]))
+        jdk7 = self.report("trace", "join_buried")["variants"]["jdk7"]
+        self.assertEqual([thread["origin"] for thread in jdk7["threads"]][1:3],
+                         ["too few active", "spare: buried join"])
+
+    def test_every_activity_and_the_life_of_an_idle_pool_are_recognised(self) -> None:
+        for run in self.report("trace", "idle_spares")["variants"].values():
+            self.assertLessEqual({"idle", "park", "wake", "retire", "end", "shutdown"},
+                                 {event["kind"] for event in run["events"]})
+        for run in self.report("trace", "sum")["variants"].values():
+            seen = {name for thread in run["threads"] for _, name in thread["activity"]}
+            self.assertEqual(seen,
+                             {"running", "scanning", "helping", "parked", "blocked", "absent"})
+
+    def test_growth_is_not_taken_for_forks_and_pops(self) -> None:
+        file = self.scenario(
+            initialCapacity=4, pool={"parallelism": 1}, main=[["pool.invoke", "root"]],
+            tasks={"leaf": [1], "root": [["for", "i", 0, 9, ["fork", ["new", "leaf"]]],
+                                         ["joinNewestFirst"]]})
+        for run in self.report("trace", file)["variants"].values():
+            self.assertEqual([len(events(run, kind)) for kind in ("grow", "fork", "pop")],
+                             [2, 9, 9])
+
+    def test_the_same_seed_gives_the_same_bytes_and_another_does_not(self) -> None:
+        def outputs(seed: int) -> list[str]:
+            files = [self.scratch / "page", self.scratch / "perfetto"]
+            self.fjlab("trace", "fib", "--seed", seed, "--html", files[0], "--perfetto", files[1])
+            return [self.fjlab("trace", "fib", "--seed", seed).stdout, *map(Path.read_text, files)]
+
+        first = outputs(5)
+        self.assertEqual(first, outputs(5))
+        self.assertEqual([a == b for a, b in zip(first, outputs(6))], [False] * 3)
+        self.assertRegex(first[0],
+                         r"\n\d+ +jdk8_variant/\S+ +worker \d steals fib\S+ from worker \d")
+        self.assertNotIn(str(ROOT), "".join(first))
+
+    def test_an_explorers_token_replays_its_failure(self) -> None:
+        found = self.report("explore", "K1", "--exact", "--variant", "jdk7", "--schedules", 20000,
+                            status=1)["variants"]["jdk7"]["finding"]
+        runs = self.report("trace", "K1", "--replay", found["token"], status=1)["variants"]
+        self.assertEqual(list(runs), ["jdk7"])
+        self.assertIn(found["message"], runs["jdk7"]["outcome"])
+        self.assertEqual(runs["jdk7"]["token"], found["token"])
+
+    def test_perfetto_gets_tiled_slices_and_a_flow_for_each_steal(self) -> None:
+        file = self.scratch / "run.json"
+        runs = self.report("trace", "sum", "--perfetto", file)["variants"].values()
+        records = json.loads(file.read_text())["traceEvents"]
+        ends: dict[int, int] = {}
+        for record in (record for record in records if record["ph"] == "X"):
+            self.assertEqual(record["ts"], ends.get(record["tid"], record["ts"]))
+            self.assertGreater(record["dur"], 0)
+            ends[record["tid"]] = record["ts"] + record["dur"]
+        self.assertEqual(len(ends), sum(len(run["threads"]) for run in runs))
+        for phase in "sf":
+            self.assertEqual(len({record["id"] for record in records if record["ph"] == phase}),
+                             sum(run["steals"] for run in runs))
+
+    def test_a_scenario_for_one_design_is_traced_on_that_one(self) -> None:
+        summary = self.fjlab("trace", "COMPLETERS", "--summary").stdout
+        self.assertEqual(re.findall(r"^JDK \d", summary, re.M), ["JDK 8"])
+
+    def test_a_run_past_the_limit_is_refused_and_writes_nothing(self) -> None:
+        file = self.scenario(main=[["for", "i", 0, 300000, ["pool.getPoolSize"]]])
+        self.assert_refused("more than 250000 steps", "trace", file, "--html", self.scratch / "out")
+        self.assertFalse((self.scratch / "out").exists())
+
+    def test_bad_input_is_refused_with_its_cause(self) -> None:
+        self.assert_refused("neither a file nor one of", "trace", "summ")
+        self.assert_refused("not a replay token", "trace", "sum", "--replay", "7")
+        self.assert_refused("is for jdk8", "trace", "sum", "--replay", "jdk8-fj1-s1",
+                            "--variant", "jdk7")
+        self.assert_refused("cannot write", "trace", "join_buried", "--html", self.scratch)
+        self.assert_refused("cannot write", "trace", "join_buried", "--perfetto", "")
+        self.assert_refused("whole number", "trace", "sum", "--seed", "x")
+
+
+if __name__ == "__main__":
+    unittest.main()
