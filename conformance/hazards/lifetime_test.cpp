@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 namespace conformance {
@@ -259,6 +260,10 @@ long addressSpaceInUse() {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
+std::ptrdiff_t threadsOfProcess() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
 // Covers: hazard:B5 hazard:B10
 TEST_F(Lifetime, WorkersThatEndGiveBackTheirQueuesAndStacksWhileThePoolLives) {
   constexpr int kWorkers = 60;
@@ -271,12 +276,16 @@ TEST_F(Lifetime, WorkersThatEndGiveBackTheirQueuesAndStacksWhileThePoolLives) {
              },
          .stackSize = kStack});
   const auto loseWorkers = [&](int count) {
+    const std::ptrdiff_t threadsBefore = threadsOfProcess();
     for (int i = 0; i < count; ++i) {
       ready = true;
       pool()->execute(a);
       pool().awaitRest();
       pool()->pollSubmission();
     }
+    // A thread that has left its pool may still be exiting, and the heap's figures are not yet
+    // final.
+    eventually([&] { return threadsOfProcess() <= threadsBefore; });
   };
   loseWorkers(65);  // which also gives the pool's logs room for 128
   const std::ptrdiff_t heapBefore = bytesInUse();

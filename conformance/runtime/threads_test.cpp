@@ -128,7 +128,8 @@ TEST_F(Threads, ALatchOpensAtZeroAndStaysOpen) {
 TEST_F(Threads, AWaiterMayDestroyALatchAsSoonAsItOpens) {
   for (int round = 0; round < 200; ++round) {
     auto owned = std::make_unique<Latch>();
-    const Thread opener(Body([opened = owned.get()] { opened->countDown(); }));
+    Latch* const opened = owned.get();
+    const Thread opener(Body([opened] { opened->countDown(); }));
     EXPECT_TRUE(owned->await(kLong));
     owned.reset();
   }
