@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import os
 import shlex
 import sys
 import time
@@ -99,7 +98,7 @@ def requests(recorder: Recorder, options: argparse.Namespace) -> list[Request]:
 
 
 def repeat_command(request: Request, preset: str) -> str:
-    words = ["./run", "lockstep", *([os.path.relpath(request.file)] if request.file else []),
+    words = ["./run", "lockstep", *([str(request.file)] if request.file else []),
              "--variant", request.variant, "--seed", str(request.seed), "--runs", "1",
              "--step-limit", str(request.step_limit)]
     return shlex.join(words if preset == DEFAULT_PRESET else [*words, "--preset", preset])
@@ -120,7 +119,9 @@ def with_progress(recorder: Recorder, wanted: list[Request]) -> Iterator[bytes]:
 def notes_of(request: Request, trace: bytes) -> str:
     lines = trace.decode().splitlines()
     notes = [f"  {line.replace(' note ', ' ', 1)}" for line in lines[2:] if " note " in line]
-    return "\n".join([f"{request.variant}, seed {request.seed}:", *notes, f"  {lines[-1]}"])
+    name = request.file.name if request.file else "generated"
+    return "\n".join([f"{name} on {request.variant}, seed {request.seed}:", *notes,
+                      f"  {lines[-1]}"])
 
 
 def count_run(tally: Tally, request: Request, results: dict[str, Result]) -> None:
