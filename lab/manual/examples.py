@@ -1,6 +1,7 @@
 """Gather the C++ examples of the manual into one program for each back end.
 
-An example is a whole program, or statements. What its `// prints:` comments say is its output.
+An example is a block with an #include: a whole program, or statements. What its `// prints:`
+comments say is its output.
 """
 
 import argparse
@@ -38,7 +39,8 @@ def examples_in(pages: list[Path]) -> Iterator[Example]:
     for page in pages:
         text = page.read_text()
         for block in BLOCK.finditer(text):
-            yield Example(page, text.count("\n", 0, block.start(1)) + 1, block.group(1))
+            if INCLUDE.search(block.group(1)):
+                yield Example(page, text.count("\n", 0, block.start(1)) + 1, block.group(1))
 
 
 def program_of(examples: list[Example]) -> str:
