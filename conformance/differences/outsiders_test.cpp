@@ -4,14 +4,17 @@
 #include <cstdlib>
 
 namespace forkjoin {
+
 // Found only if the variant has nothing of this name.
 struct CountedCompleterBase;
-}  // namespace forkjoin
 
-namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT {
+inline namespace FORKJOIN_BACKEND {
+namespace FORKJOIN_VARIANT {
 constexpr bool kHasCompleters =
     !std::is_same_v<CountedCompleterBase, ::forkjoin::CountedCompleterBase>;
-}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT
+}  // namespace FORKJOIN_VARIANT
+}  // namespace FORKJOIN_BACKEND
+}  // namespace forkjoin
 
 namespace conformance {
 namespace {

@@ -85,11 +85,19 @@ TEST_F(SlowIdleDifferences, SubmittingWhatTheOnlyTaskHasLongBeenJoining) {
 
 class SlowCapacityDifferences : public Scenario {
  protected:
+  // How long 2^26 tasks take depends too much on the build for any one limit to mean a hang.
+  static void showProgress(long count) {
+    if (count % (1 << 20) == 0) feedWatchdog("a queue of " + show(count), std::chrono::minutes(10));
+  }
+
   // The call that throws has queued its task, as in Java. Any further one is refused outright.
   void fill(const Body& push) {
     long returned = 0;
     const std::string outcome = outcomeOf([&] {
-      for (;; ++returned) push();
+      for (;; ++returned) {
+        showProgress(returned);
+        push();
+      }
     });
     see("returned", returned);
     see("then", outcome.substr(outcome.find(' ') + 1));
@@ -103,7 +111,7 @@ class SlowCapacityDifferences : public Scenario {
   }
 
   void expectToGetBack(long queued, const std::function<Ref<Task>()>& poll) {
-    while (poll() == a) --queued;
+    while (poll() == a) showProgress(--queued);
     EXPECT_EQ(queued, 0);
   }
 };
