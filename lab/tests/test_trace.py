@@ -59,6 +59,19 @@ class TraceTest(FjlabCase):
         self.assertEqual([thread["origin"] for thread in jdk7["threads"]][1:3],
                          ["too few active", "spare: buried join"])
 
+    def test_a_spare_is_not_blamed_on_earlier_helping_or_on_the_other_designs_rule(self) -> None:
+        def reasons(*root: object) -> list[str]:
+            file = self.scenario(
+                pool={"parallelism": 1}, latches={"open": 1}, main=[["pool.invoke", "root"]],
+                tasks={"root": root, "opener": [["countDown", "open"]],
+                       "c": {"completer": True, "body": [["tryComplete", "self"]]}, "plain": [1]})
+            return list(self.report("trace", file)["variants"]["jdk8"]["reasons"])
+
+        [reason] = reasons(["helpQuiesce"], ["fork", "opener"], ["managedBlock", "open"])
+        self.assertIn("waited in managedBlock", reason)
+        [reason] = reasons(["fork", "opener"], ["fork", "c"], ["fork", "plain"], ["join", "c"])
+        self.assertIn("ran nothing to help it", reason)
+
     def test_every_activity_and_the_life_of_an_idle_pool_are_recognised(self) -> None:
         for run in self.report("trace", "idle_spares")["variants"].values():
             self.assertLessEqual({"idle", "park", "wake", "retire", "end", "shutdown"},

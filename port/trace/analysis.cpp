@@ -1,6 +1,8 @@
 // Sorts the steps, and follows tasks and joins.
 #include "analysis.hpp"
 
+#include <algorithm>
+
 namespace forkjoin::tracing {
 
 void Analysis::observe(const sim::Step& step, const sim::Simulation& simulation) {
@@ -94,11 +96,14 @@ void Analysis::onCurrentJoin(const sim::Step& step) {
   if (function_ != "joinTask" && function_ != "awaitJoin") return;
   std::vector<Join>& joins = self().joins;
   const int task = step.values[0].object.number;
-  const int outer = joins.size() >= 2 ? joins[joins.size() - 2].task : kNone;
+  const auto outer = std::find_if(joins.begin(), joins.end(),
+                                  [task](const Join& join) { return join.task == task; });
 
-  if (task == kNone || task == outer) {
-    if (!joins.empty()) joins.pop_back();
+  // A join that throws restores nothing, so several may end at once.
+  if (task == kNone || (outer != joins.end() && outer + 1 != joins.end())) {
+    joins.erase(task == kNone ? joins.begin() : outer + 1, joins.end());
     self().mode = Activity::running;
+    self().phase = {};
   } else {
     joins.push_back({task});
     tell(EventKind::join, "joins " + mention(task) + locate(task).second);

@@ -28,13 +28,15 @@ class Analysis {
   struct Join {
     int task = 0;
     bool hasStolen = false;
+    bool isOfCompleter = false;
   };
 
   struct ThreadState {
     // Where in the algorithm it is, whether or not it waits.
     Activity mode = Activity::running;
     std::vector<Join> joins{};
-    bool isInTimedGet = false;
+    // The function that last set the mode.
+    std::string_view phase{};
     int lastStep = 0;
     Queue* deque = nullptr;
     // Of a worker that it has counted and not yet started.

@@ -111,20 +111,23 @@ void Analysis::onNewWorker(const Pool& pool, bool replacesCaller) {
 }
 
 void Analysis::tellBlocking(EventKind kind, const std::string& remedy, int other) {
-  if (self().mode != Activity::helping) {
-    tell(kind, "is about to wait in managedBlock, so " + remedy, other).obstacle =
-        Obstacle::managedBlock;
-    return;
+  const ThreadState& thread = self();
+  const bool isJoining = thread.phase == "awaitJoin" || thread.phase == "tryAwaitJoin";
+  std::string cause = "is about to wait in managedBlock";
+  Obstacle obstacle = Obstacle::managedBlock;
+
+  if (thread.phase == "timedAwaitJoin") {
+    cause = "must block in a timed get";  // JDK 7 does not record what for
+    obstacle = Obstacle::nothingToHelp;
+  } else if (isJoining && !thread.joins.empty()) {
+    const Join& join = thread.joins.back();
+    const auto [inTheWay, clause] = locate(join.task);
+    cause = "must block on " + mention(join.task) + clause;
+    // JDK 8 is not stopped by a buried task, nor, if it joins a completer, by work of its own.
+    const bool couldDig = thread.phase == "awaitJoin" && inTheWay == Obstacle::buried;
+    obstacle = join.isOfCompleter || couldDig ? Obstacle::nothingToHelp : inTheWay;
   }
-  // JDK 7's timed get blocks without saying what for.
-  if (self().joins.empty() || self().isInTimedGet) {
-    tell(kind, "must block in a timed get, so " + remedy, other).obstacle = Obstacle::nothingToHelp;
-    return;
-  }
-  const int task = self().joins.back().task;
-  const auto [obstacle, clause] = locate(task);
-  tell(kind, "must block on " + mention(task) + clause + ", so " + remedy, other).obstacle =
-      obstacle;
+  tell(kind, cause + ", so " + remedy, other).obstacle = obstacle;
 }
 
 }  // namespace forkjoin::tracing

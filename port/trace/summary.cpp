@@ -21,7 +21,7 @@ const char* whoNeedsASpare(Obstacle obstacle) {
     case Obstacle::managedBlock:
       return "waited in managedBlock.";
     default:
-      return "joined a task and found nothing to help with.";
+      return "waited for a task and ran nothing to help it.";
   }
 }
 

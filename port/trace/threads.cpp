@@ -36,8 +36,13 @@ std::optional<Activity> modeIn(std::string_view function) {
 void Analysis::followMode() {
   const std::optional<Activity> mode = modeIn(function_);
   if (!mode) return;
-  self().mode = *mode;
-  self().isInTimedGet = function_ == "timedAwaitJoin";
+  ThreadState& thread = self();
+  // `helpComplete` is also public, and a task may call it.
+  if (function_ == "helpComplete" && thread.phase == "awaitJoin" && !thread.joins.empty()) {
+    thread.joins.back().isOfCompleter = true;
+  }
+  thread.mode = *mode;
+  thread.phase = function_;
 }
 
 void Analysis::updateActivity(const sim::Step& step) {
