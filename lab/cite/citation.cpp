@@ -99,11 +99,7 @@ Json citationsOf(const std::string& variant, std::vector<Json> entries,
       addLinks(entry[key], prefix);
     }
     entry["counterpart"] = counterpartOf(variant, entry, prefix);
-    // Those named after a fault, such as K3, show a corner and not the usual case.
-    std::vector<std::string> names(scenarios.begin(), scenarios.end());
-    std::stable_partition(names.begin(), names.end(),
-                          [](const auto& name) { return name[0] != 'K'; });
-    entry["scenarios"] = names;
+    entry["scenarios"] = scenarios;
     entry["variant"] = variant;
   }
   return entries;

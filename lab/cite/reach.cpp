@@ -11,6 +11,7 @@ Reach::Reach(const std::string& variant) {
   constexpr std::uint64_t kMostSteps = 20'000;
   const Target target = chooseTargets(nullptr, variant, false, std::nullopt).front();
   for (const std::string& name : scenarioNames()) {
+    if (name.starts_with('K')) continue;  // it shows one of the JDKs' faults, not the usual case
     const forkjoin::scenario::Scenario scenario = findScenario(name);
     if (!scenario.runsOn(target.variant)) continue;
 

@@ -27,7 +27,8 @@ class CiteTest(FjlabCase):
                         r"- Java: OpenJDK 8u472, `java/.*/ForkJoinPool.java:1086-1123`",
                         r"- Counterpart: JDK 7 `ForkJoinWorkerThread.localHelpJoinTask`, .*7u161",
                         r"  - J8-DEQUE-3 \(.*\): a slot between .* leaves a placeholder\.\n",
-                        r"- Scenarios that reach it: .*`join_buried`"]:
+                        r"- Scenarios that reach it: .*`join_buried`",
+                        r"- Tests of this subject .*:\n  - `JoiningDifferences\."]:
             self.assertRegex(text, pattern)
 
     def test_every_line_in_the_map_is_the_line_that_it_claims_to_be(self) -> None:
