@@ -58,7 +58,8 @@ std::string scenariosText(const Json& names) {
 std::string guardsText(const Json& citation) {
   const auto test = [](const Json& each) { return "\n  - " + namedPlace(each); };
   const auto mutant = [](const Json& each) {
-    return fmt::format("\n  - `{}`: {}", textAt(each, "name"), textAt(each, "why"));
+    return fmt::format("\n  - `{}`: {}. {}.", textAt(each, "name"), textAt(each, "change"),
+                       textAt(each, "why"));
   };
   std::string text;
   if (!citation["tests"].empty()) {

@@ -159,7 +159,7 @@ class Design:
             "testCount": len(tests),
             "tests": [{"name": test.name, "file": test.file, "line": test.line}
                       for test in tests[:MOST_TESTS]],
-            "mutants": [{"name": mutant["name"], "why": mutant.get("why", "")}
+            "mutants": [{key: mutant[key] for key in ("name", "change", "why")}
                         for mutant in self.mutants
                         if f".{name}".endswith(f".{mutant['method']}")],
         }

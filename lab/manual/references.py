@@ -37,10 +37,15 @@ def function_around(lines: list[str], number: int) -> str:
 
 
 def stale_places(root: Path, text: str) -> Iterator[str]:
-    """A line number can be checked only if its function is named: `path:line (function)`."""
+    """A line number can be checked only if its function is named: `path:line (function)`.
+
+    A fenced block may quote a program's output as it was, bare numbers included.
+    """
+    prose = FENCED.sub("", text)
     for path, number, function in PLACE.findall(text):
         if not function:
-            yield f"{path}:{number} would go stale unseen; name its function, or drop the line"
+            if f"{path}:{number}" in prose:
+                yield f"{path}:{number} would go stale unseen; name its function, or drop the line"
         elif (root / path).exists():
             head = function_around((root / path).read_text().splitlines(), int(number))
             if f"{function}(" not in head:

@@ -22,7 +22,7 @@ class ReferencesTest(unittest.TestCase):
     def test_sound_references_pass(self) -> None:
         self.assertEqual(problems_with(
             "[a](#the-ctl-word) [b](jdk8_variant) [c](https://example.org) J8-DEQUE-1 "
-            "jdk8_variant/queue.cpp:3 (push)"), [])
+            "jdk8_variant/queue.cpp:3 (push)\n```\njdk8_variant/queue.cpp:77\n```"), [])
 
     def test_each_fault_is_found(self) -> None:
         for readme, source, problem in [

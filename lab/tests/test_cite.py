@@ -1,5 +1,6 @@
 """fjlab cite, as a user would run it."""
 
+import json
 import re
 import unittest
 from pathlib import Path
@@ -39,6 +40,13 @@ class CiteTest(FjlabCase):
             for method in methods:
                 with self.subTest(variant=variant, method=method["name"]):
                     self.check_lines(method)
+
+    def test_every_mutant_is_cited_with_some_method(self) -> None:
+        cited = {mutant["name"] for variant in ("jdk7", "jdk8")
+                 for method in self.report("cite", variant, "--list")["methods"]
+                 for mutant in method["mutants"]}
+        self.assertEqual(cited, {mutant["name"] for file in ROOT.glob("conformance/*/mutants.json")
+                                 for mutant in json.loads(file.read_text())})
 
     def check_lines(self, method: Any) -> None:
         for part in method["source"] + method["helpers"]:
