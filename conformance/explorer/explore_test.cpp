@@ -146,6 +146,20 @@ TEST(Explore, EachScheduleHasAFreshCommonPoolAndPoolNumbers) {
   EXPECT_THAT(names, testing::ElementsAre("ForkJoinPool-1"));
 }
 
+// What fails otherwise is the leak check, under AddressSanitizer.
+TEST(Explore, ASnapshotTakenAsAThreadEndsLeaksNothing) {
+  int queuesSeen = 0;
+  const auto look = [&](const forkjoin::sim::Step& step, const forkjoin::sim::Simulation& machine) {
+    if (step.op != forkjoin::sim::Op::end) return;
+    for (const auto& pool : machine.pools()) queuesSeen += static_cast<int>(pool.queues.size());
+  };
+  explore({.schedules = 1, .onStep = look}, [] {
+    fj::ForkJoinPool pool(1);
+    const Thread submitter([&] { pool.execute([] {}); });
+  });
+  EXPECT_GT(queuesSeen, 0);
+}
+
 TEST(Explore, SeedRangesAddUpToTheWholeSearch) {
   const auto stepsOf = [](std::uint64_t seed, std::uint64_t schedules) {
     return explore({.schedules = schedules, .seed = seed}, useBothDesigns).steps;

@@ -123,6 +123,11 @@ void Machine::threadMain() {
   // A fiber cannot free the stack that it stands on.
   Fiber& own = *self.fiber;
   SimThread* const next = machine.live.empty() ? nullptr : machine.chooseNext();
+  // The scheduler has run on this thread since, and a snapshot takes hazard slots.
+  machine.consult([](Scheduler& /*scheduler*/) {
+    port::releaseLocals();
+    return true;
+  });
   machine.exitedFiber_ = std::move(self.fiber);
   own.exitTo(machine.makeRunning(next));
 }
