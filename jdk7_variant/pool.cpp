@@ -69,16 +69,16 @@ std::string PoolCore::name() const { return nameOfPool(poolNumber); }
 ForkJoinPool::ForkJoinPool() : ForkJoinPool(PoolOptions()) {}
 ForkJoinPool::ForkJoinPool(int parallelism)
     : ForkJoinPool(PoolOptions{.parallelism = parallelism}) {}
-ForkJoinPool::ForkJoinPool(PoolOptions options)
-    : owned_(makeCore(std::move(options))), core_(*owned_) {}
+ForkJoinPool::ForkJoinPool(PoolOptions options) : ForkJoinPool(makeCore(std::move(options))) {}
+ForkJoinPool::ForkJoinPool(const Ref<PoolCore>& core) : owned_(core), core_(*core) {}
 ForkJoinPool::ForkJoinPool(PoolCore& core) : core_(core) {}
 
 ForkJoinPool::~ForkJoinPool() {
-  if (owned_) owned_->close();
+  if (owned_) core_.close();
 }
 
 ForkJoinPool& ForkJoinPool::standIn() const { return core_.standIn; }
-Ref<PoolCore> ForkJoinPool::core() const { return Ref<PoolCore>(&core_); }
+port::Held<PoolCore> ForkJoinPool::core() const { return owned_.hold(core_); }
 
 void ForkJoinPool::execute(Ref<ForkJoinTaskBase> task) {
   core()->forkOrSubmit(PoolCore::checkedTask(std::move(task)));
@@ -153,13 +153,13 @@ std::string ForkJoinPool::toString() const {
 }
 
 void ForkJoinPool::shutdown() {
-  const Ref<PoolCore> pool = core();
+  const auto pool = core();
   pool->shutdown.setVolatile(true);
   pool->tryTerminate(false);
 }
 
 std::vector<Ref<ForkJoinTaskBase>> ForkJoinPool::shutdownNow() {
-  const Ref<PoolCore> pool = core();
+  const auto pool = core();
   pool->shutdown.setVolatile(true);
   pool->tryTerminate(true);
   return {};

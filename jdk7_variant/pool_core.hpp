@@ -60,7 +60,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   static TaskRef checkedTask(TaskRef task);
 
   // signalling.cpp
-  void signalWork();
+  [[gnu::noinline]] void signalWork();
   bool tryReleaseWaiter();
 
   // scanning.cpp

@@ -98,7 +98,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   [[nodiscard]] Int getEstimatedSurplusTaskCount() const;
 
   // joining.cpp
-  Status joinTask(ForkJoinTaskBase& joinMe);
+  [[gnu::noinline]] Status joinTask(ForkJoinTaskBase& joinMe);
 
   ArrayField queue{*this, "queue"};
   PoolCore& pool;
@@ -125,7 +125,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
  private:
   enum class Help { emptied, finished };
 
-  TaskArray& growQueue();
+  [[gnu::noinline]] TaskArray& growQueue();
   TaskRef popTask();
   TaskRef locallyDeqTask();
   TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,

@@ -7,19 +7,11 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 void Counted::disposeInBoundedStack() const noexcept {
-  constexpr std::uint32_t kMaxDepth = 32;
-  Locals& thread = locals();
-  if (thread.destructionDepth < kMaxDepth) [[likely]] {
-    ++thread.destructionDepth;
-    dispose();
-    --thread.destructionDepth;
-  } else {
-    disposeIteratively();
-  }
+  inBoundedStack([this] { dispose(); });
 }
 
 // The first call at the depth limit collects everything below it, and works that off in a loop.
-[[gnu::noinline]] void Counted::disposeIteratively() const noexcept {
+void Counted::disposeIteratively() const noexcept {
   std::vector<const Counted*>*& collector = locals().postponedDestructions;
   if (collector != nullptr) {
     try {

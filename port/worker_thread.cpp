@@ -1,5 +1,6 @@
 #include <forkjoin/port/worker_thread.hpp>
 
+#include <forkjoin/port/block_cache.hpp>
 #include <forkjoin/port/failure.hpp>
 #include <forkjoin/port/guard.hpp>
 #include <forkjoin/port/runtime.hpp>
@@ -28,6 +29,7 @@ void WorkerThread::main(Design design, void* state) noexcept {
   }
 
   onExit();
+  emptyBlockDepot();
   locals().worker = nullptr;
   currentState = nullptr;
 }

@@ -6,6 +6,7 @@
 #include <forkjoin/jdk7/worker_thread.hpp>
 #include <forkjoin/port/executor_service.hpp>
 #include <forkjoin/port/ranges.hpp>
+#include <forkjoin/port/striped_ref.hpp>
 #include <forkjoin/port/time.hpp>
 #include <forkjoin/snapshot.hpp>
 
@@ -151,15 +152,16 @@ class ForkJoinPool final
 
   // The stand-in that the core keeps for its workers. It owns nothing.
   explicit ForkJoinPool(PoolCore& core);
+  explicit ForkJoinPool(const Ref<PoolCore>& core);
   [[nodiscard]] ForkJoinPool& standIn() const;
 
   // A count for the length of a call, since a task may destroy the pool before the call is over.
-  [[nodiscard]] Ref<PoolCore> core() const;
+  [[nodiscard]] port::Held<PoolCore> core() const;
 
   void submitAndJoin(ForkJoinTaskBase* task);
   void invokeAllInOneTask(std::vector<Ref<ForkJoinTaskBase>> tasks);
 
-  Ref<PoolCore> owned_;
+  port::StripedRef owned_;
   PoolCore& core_;
 };
 

@@ -145,15 +145,15 @@ class ForkJoinTaskBase : public port::Counted, public port::Object {
   Status doInvoke();
 
   void tryAwaitDone(port::Long millis);
-  Status externalAwaitDone();
+  [[gnu::noinline]] Status externalAwaitDone();
   Status externalInterruptibleAwaitDone(port::Long millis);
   void execOrAwaitFor(Worker& self, port::Long nanos);
 
-  Status setExceptionalCompletion(port::Failure& failure);
+  [[gnu::noinline]] Status setExceptionalCompletion(port::Failure& failure);
   void clearExceptionalCompletion();
   [[nodiscard]] Ref<port::Failure> getThrowableException() const;
   [[nodiscard]] Ref<port::Failure> getFailure() const;
-  void reportResult() const;
+  [[gnu::noinline]] void reportResult() const;
   void reportToFuture(Status status) const;
 
   port::Field<Status> status_{*this, "status"};

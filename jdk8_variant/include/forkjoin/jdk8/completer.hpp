@@ -97,6 +97,8 @@ const port::Counted& countedPartOf(const Completer& completer) {
 template <class V, class... Value>
 class BasicCountedCompleter : public ForkJoinTask<V>, public CountedCompleterBase {
  public:
+  static constexpr bool kDisposeDeletes = false;
+
   // Sets the result and completes this task whatever its count, then tries its completer.
   void complete(Value... value) override {
     const Ref<ForkJoinTaskBase> keepAlive(this);

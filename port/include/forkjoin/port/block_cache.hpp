@@ -11,10 +11,14 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 constexpr std::size_t blockClassOf(std::size_t size) { return (size - 1) / kBlockGranule; }
 
 void* allocateUncachedBlock(std::size_t blockClass);
+void freeUncachedBlock(void* block, std::size_t blockClass) noexcept;
 
 // Lets this thread keep freed blocks, unless AddressSanitizer needs to see them freed.
 void openBlockCache() noexcept;
 void closeBlockCache() noexcept;
+
+// Frees what a burst of tasks has left behind, 32 MB at most. Each worker calls it as it ends.
+void emptyBlockDepot() noexcept;
 
 inline void* allocateBlock(std::size_t size) {
   const std::size_t blockClass = blockClassOf(size);
@@ -27,18 +31,23 @@ inline void* allocateBlock(std::size_t size) {
   }
   list.head = block->next;
   ++list.room;
+  __builtin_prefetch(list.head, 1);  // another core may have freed it
   return block;
 }
 
 // Any thread may free a block, whichever thread allocated it.
 inline void freeBlock(void* block, std::size_t size) noexcept {
   const std::size_t blockClass = blockClassOf(size);
-  if (blockClass >= kBlockClasses || locals().blocks[blockClass].room == 0) [[unlikely]] {
+  if (blockClass >= kBlockClasses) {
     ::operator delete(block);
     return;
   }
   BlockList& list = locals().blocks[blockClass];
-  list.head = ::new (block) BlockList::Block{list.head};
+  if (list.room == 0) [[unlikely]] {
+    freeUncachedBlock(block, blockClass);
+    return;
+  }
+  list.head = ::new (block) BlockList::Block(list.head);
   --list.room;
 }
 

@@ -23,7 +23,12 @@ class CountedWord {
   CountedWord() = default;
   CountedWord(const CountedWord&) = delete;
   CountedWord& operator=(const CountedWord&) = delete;
-  ~CountedWord() { Ref<T>::adopt(decode(word_.load(std::memory_order_relaxed))); }
+  ~CountedWord() {
+    const std::uintptr_t word = word_.load(std::memory_order_relaxed);
+    if (word != 0) [[unlikely]] {
+      releaseLeftover(word);
+    }
+  }
 
   // For comparing only: the object may be freed at any moment.
   [[nodiscard]] T* peek() const { return decode(word_.load(std::memory_order_seq_cst)); }
@@ -57,7 +62,7 @@ class CountedWord {
   bool compareAndSwap(const T* expected, Ref<T>& value) {
     if (!replace(expected, encode(value.get()))) return false;
     static_cast<void>(value.detach());
-    value = Ref<T>::adopt(decode(encode(expected)));
+    value = Ref<T>::adopt(const_cast<T*>(expected));
     return true;
   }
 
@@ -79,12 +84,24 @@ class CountedWord {
 
   // A CAS for which a pinned `expected` is neither a match nor a mismatch, but a reason to wait.
   bool replace(const T* expected, std::uintptr_t desired) const {
+    std::uintptr_t seen = encode(expected);
+    if (word_.compare_exchange_strong(seen, desired, std::memory_order_seq_cst)) [[likely]] {
+      return true;
+    }
+    return seen == (encode(expected) | kPin) && replaceAfterUnpin(expected, desired);
+  }
+
+  [[gnu::noinline]] bool replaceAfterUnpin(const T* expected, std::uintptr_t desired) const {
     for (unsigned attempt = 0;; ++attempt) {
+      waitForUnpin(attempt);
       std::uintptr_t seen = encode(expected);
       if (word_.compare_exchange_strong(seen, desired, std::memory_order_seq_cst)) return true;
       if (seen != (encode(expected) | kPin)) return false;
-      waitForUnpin(attempt);
     }
+  }
+
+  [[gnu::noinline]] static void releaseLeftover(std::uintptr_t word) noexcept {
+    Ref<T>::adopt(decode(word));
   }
 
   mutable Atomic<std::uintptr_t> word_{0};

@@ -18,11 +18,14 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 class Failure final : public Counted {
  public:
+  // Rare enough to be worth no inlining.
+  static constexpr bool kDisposeDeletes = false;
+
   Failure(std::exception_ptr exception, Ref<Failure> cause)
       : exception_(std::move(exception)), cause_(std::move(cause)) {}
 
   // Boxes the exception being handled. Out of memory, the box holds `std::bad_alloc` instead.
-  static Ref<Failure> caught() noexcept;
+  [[gnu::cold]] static Ref<Failure> caught() noexcept;
 
   // Boxes an exception that the user supplies. Refuses a null one.
   static Ref<Failure> supplied(std::exception_ptr exception);

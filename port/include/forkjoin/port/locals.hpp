@@ -23,10 +23,13 @@ enum class Design : std::uint8_t { jdk7, jdk8 };
 // Freed blocks of one size, kept for the next allocation on this thread.
 struct BlockList {
   struct Block {
+    explicit Block(Block* following) : next(following) {}
     Block* next;
+    Block* nextBatch;  // set only in the depot
   };
   Block* head = nullptr;
   std::uint32_t room = 0;  // how many more may be kept
+  Block* spareBatch = nullptr;
 };
 
 inline constexpr std::size_t kBlockGranule = 16;
@@ -40,7 +43,9 @@ struct Locals {
   ThreadRecord* thread = nullptr;  // owns a count
   HazardSlot* freeHazardSlots = nullptr;
   std::uint32_t destructionDepth = 0;
+  unsigned stripe = 0;  // of a StripedRef; 0 until it is needed
   std::vector<const Counted*>* postponedDestructions = nullptr;
+  bool keepsBlocks = false;
   std::array<BlockList, kBlockClasses> blocks{};
 };
 

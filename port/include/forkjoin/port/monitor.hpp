@@ -49,4 +49,9 @@ class Synchronized {
   [[no_unique_address]] Site site_;
 };
 
+// `synchronized (object) { notifyAll(); }`
+[[gnu::noinline]] inline void notifyAllOn(const Object& object, Site site = Site::here()) {
+  Synchronized(object, site).notifyAll(site);
+}
+
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

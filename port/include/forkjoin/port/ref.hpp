@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
@@ -24,6 +25,9 @@ class Counted {
  public:
   Counted(const Counted&) = delete;
   Counted& operator=(const Counted&) = delete;
+
+  // Whether a `Ref` may inline the deletion. A class that overrides `dispose` hides it with false.
+  static constexpr bool kDisposeDeletes = true;
 
   // The only `operator delete` that a class can have and still learn the size.
   static void* operator new(std::size_t size) { return allocateBlock(size); }
@@ -62,17 +66,28 @@ class Counted {
 
   // A sole owner skips the locked instruction. That is sound because every new reference is copied
   // from one that is held at that moment (see CountedWord).
-  void release() const noexcept {
-    if (count_.load(std::memory_order_acquire) == 1 ||
-        count_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      disposeInBoundedStack();
-    }
+  [[nodiscard]] bool releaseIsLast() const noexcept {
+    return count_.load(std::memory_order_acquire) == 1 ||
+           count_.fetch_sub(1, std::memory_order_acq_rel) == 1;
   }
 
   // Disposing of one object releases the next, and a chain may be millions long.
-  void disposeInBoundedStack() const noexcept;
-  void disposeIteratively() const noexcept;
-  void abortIfStillReferenced() const noexcept;
+  template <class Dispose>
+  void inBoundedStack(Dispose disposeNow) const noexcept {
+    constexpr std::uint32_t kMaxDepth = 32;
+    const std::uint32_t depth = locals().destructionDepth;
+    if (depth >= kMaxDepth) [[unlikely]] {
+      disposeIteratively();
+      return;
+    }
+    locals().destructionDepth = depth + 1;
+    disposeNow();
+    locals().destructionDepth = depth;
+  }
+
+  [[gnu::noinline]] void disposeInBoundedStack() const noexcept;
+  [[gnu::cold]] void disposeIteratively() const noexcept;
+  [[gnu::cold]] void abortIfStillReferenced() const noexcept;
 
   // Starts at one, so that a constructor can make a reference to `this` and drop it again.
   mutable Atomic<std::uint32_t> count_{1};
@@ -113,7 +128,17 @@ class Ref {
   }
 
   ~Ref() {
-    if (object_ != nullptr) countedPartOf(*object_).release();
+    if (object_ == nullptr) return;
+    const Counted& counted = countedPartOf(*object_);
+    if (!counted.releaseIsLast()) return;
+    // Where the exact type is known, the destructor is inlined and two virtual calls are saved.
+    if constexpr (requires {
+                    requires std::is_final_v<T> && std::is_destructible_v<T> && T::kDisposeDeletes;
+                  }) {
+      counted.inBoundedStack([object = object_] { delete object; });
+    } else {
+      counted.disposeInBoundedStack();
+    }
   }
 
   // Takes over a count that `detach` gave up.

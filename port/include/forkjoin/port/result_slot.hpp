@@ -21,7 +21,10 @@ class ResultSlot {
   ResultSlot(const ResultSlot&) = delete;
   ResultSlot& operator=(const ResultSlot&) = delete;
   ~ResultSlot() {
-    freeBoxes(newestBox_.load(std::memory_order_relaxed));
+    Box* const newest = newestBox_.load(std::memory_order_relaxed);
+    if (newest != nullptr) [[unlikely]] {
+      freeBoxes(newest);
+    }
     if (hasInline_) std::destroy_at(std::addressof(inline_));
   }
 
@@ -45,7 +48,7 @@ class ResultSlot {
   }
 
   // For any thread.
-  void store(V&& value) {
+  [[gnu::noinline]] void store(V&& value) {
     auto* const box = new Box{std::move(value), nullptr};
     box->older = newestBox_.exchange(box, std::memory_order_acq_rel);
     latest_.store(Latest::boxed, std::memory_order_release);
@@ -54,7 +57,9 @@ class ResultSlot {
   // The value that was stored last, or null. It stays valid until `compact`.
   V* find() {
     const Latest latest = latest_.load(std::memory_order_acquire);
-    if (latest == Latest::inlined) return std::addressof(inline_);
+    if (latest == Latest::inlined) [[likely]] {
+      return std::addressof(inline_);
+    }
     if (latest != Latest::boxed) return nullptr;
     return std::addressof(newestBox_.load(std::memory_order_acquire)->value);
   }
@@ -86,7 +91,7 @@ class ResultSlot {
     Box* older;
   };
 
-  static void freeBoxes(Box* box) {
+  [[gnu::noinline]] static void freeBoxes(Box* box) {
     while (box != nullptr) delete std::exchange(box, box->older);
   }
 

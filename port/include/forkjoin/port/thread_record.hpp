@@ -6,6 +6,7 @@
 #include <forkjoin/port/integers.hpp>
 #include <forkjoin/port/ref.hpp>
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 // Each back end derives its own, with the permit, the interrupt flag and the stack.
 class ThreadRecord : public Counted, public Object {
  public:
+  // The block cache needs a record itself.
+  static void* operator new(std::size_t size) { return ::operator new(size); }
+  static void operator delete(void* block) noexcept { ::operator delete(block); }
+
   [[nodiscard]] std::string name() const;
   void setName(std::string name);
 

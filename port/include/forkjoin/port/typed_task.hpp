@@ -90,7 +90,7 @@ class TypedTask : public Base {
     throw std::logic_error("the task's result has already been moved out by take()");
   }
 
-  V missingResult() {
+  [[gnu::noinline]] V missingResult() {
     if (result_.isTaken()) throwTaken();
     return emptyResult();
   }

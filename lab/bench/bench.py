@@ -1,0 +1,120 @@
+"""Time both variants beside the real JDKs, oneTBB, OpenMP and Taskflow, taking turns."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import chart
+from contenders import (BUILD, DESIGN, FORKING, SCALING, SUBMITTING, Contender, Failed, assemble)
+from results import OWN_JDK, PEERS, Results
+
+WORKLOADS = FORKING + SUBMITTING + DESIGN + SCALING
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
+    parser.add_argument("--rounds", type=int, default=3, help="processes for each figure (3)")
+    parser.add_argument("--seconds", type=float, default=0.4,
+                        help="how long each process measures, and a JVM warms up (0.4)")
+    parser.add_argument("--chart", type=Path, default=BUILD / "chart.svg", metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    arguments = parser.parse_args()
+
+    spelling = {workload.lower(): workload for workload in WORKLOADS}
+    for word in arguments.workloads:
+        if word.lower() not in spelling:
+            parser.error(f"'{word}' is not a workload; choose from {', '.join(WORKLOADS)}")
+    asked = {spelling[word.lower()] for word in arguments.workloads}
+    arguments.workloads = [workload for workload in WORKLOADS if workload in asked or not asked]
+    if not 1 <= arguments.rounds <= 100:
+        parser.error("--rounds must be from 1 to 100")
+    if not 0 < arguments.seconds <= 60:
+        parser.error("--seconds must be above 0 and at most 60")
+    if arguments.chart != BUILD / "chart.svg" and not arguments.chart.parent.is_dir():
+        parser.error(f"{arguments.chart.parent} is not a directory")
+    return arguments
+
+
+def measure(contenders: Sequence[Contender], arguments: argparse.Namespace,
+            thread_counts: Sequence[int]) -> Results:
+    """Contenders take turns, so that a slow spell of the machine falls on all of them."""
+    results = Results()
+    for turn in range(1, arguments.rounds + 1):
+        for workload in arguments.workloads:
+            print(f"round {turn} of {arguments.rounds}: {workload}", file=sys.stderr)
+            for threads in thread_counts if workload in FORKING + SUBMITTING else (2,):
+                for contender in contenders:
+                    if workload in contender.workloads:
+                        sample = contender.sample(workload, threads, arguments.seconds)
+                        results.samples[contender.name, workload, threads].append(sample)
+    return results
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """As Markdown, aligned for a terminal."""
+    widths = [max(map(len, column)) for column in zip(header, *rows)]
+    print(f"\n{title}\n")
+    for row in (header, ["-" * width for width in widths], *rows):
+        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
+
+
+def print_figures(results: Results, names: Sequence[str], workloads: Sequence[str],
+                  threads: int) -> None:
+    measured = [workload for workload in workloads if results.best("jdk8", workload, threads)]
+    if not measured:
+        return
+    times = [[results.best(name, workload, threads) for name in names] for workload in measured]
+    print_table(f"Best time in milliseconds, threads = {threads}", ["Workload", *names],
+                [[workload, *(f"{time:.1f}" if time else "" for time in row)]
+                 for workload, row in zip(measured, times)])
+
+    pairs = [(variant, other) for variant, jdk in OWN_JDK.items() for other in (jdk, PEERS[0])]
+    groups = {**{workload: (workload,) for workload in measured}, "forking (mean)": FORKING}
+    rows = [[label, *(str(results.ratio(variant, other, group, threads) or "")
+                      for variant, other in pairs)] for label, group in groups.items()]
+    print_table(f"Ratio of best times (and its range over the rounds), threads = {threads}",
+                ["Workload", *(f"{variant} / {other}" for variant, other in pairs)],
+                [row for row in rows if any(row[1:])])
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    thread_counts = sorted({1, 2, len(os.sched_getaffinity(0))})
+    try:
+        contenders, missing = assemble()
+        results = measure(contenders, arguments, thread_counts)
+    except Failed as failure:
+        print(f"bench: {failure}", file=sys.stderr)
+        return 1
+
+    names = [contender.name for contender in contenders]
+    targets = list(results.targets(2))
+    shared = [workload for workload in arguments.workloads if workload in FORKING + SUBMITTING]
+    chart.draw(results, names, shared or arguments.workloads, 2, arguments.chart)
+    if arguments.json:
+        print(json.dumps({
+            "samples": [{"contender": name, "workload": workload, "threads": threads,
+                         "ms": results.times(name, workload, threads)}
+                        for name, workload, threads in results.samples],
+            "targets": [target._asdict() for target in targets],
+            "missing": missing}, indent=2))
+        return 0
+
+    for threads in thread_counts:
+        print_figures(results, names, arguments.workloads, threads)
+    if targets:
+        print_table("Targets, at 2 threads", ["Variant", "Figure", "Value", "Target", "Met"],
+                    [[target.variant, target.what, f"{target.value:.2f}", target.bound,
+                      "yes" if target.met else "NO"] for target in targets])
+    print(f"\nChart: {arguments.chart}")
+    for name, advice in missing.items():
+        print(f"Not measured: {name} ({advice})")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

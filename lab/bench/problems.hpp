@@ -1,0 +1,60 @@
+// The sizes and the serial parts of the workloads. Bench.java has the same.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace bench {
+
+constexpr int kFib = 32;
+// Eleven times the tasks, to see whether the time for each stays the same.
+constexpr int kLargeFib = 37;
+constexpr int kQueens = 11;
+constexpr std::int64_t kSkynetLeaves = 1'000'000;
+constexpr int kSkynetFanOut = 10;
+constexpr int kSubmissions = 400'000;
+constexpr int kRoundTrips = 20'000;
+
+constexpr int kBuriedRounds = 2000;
+constexpr int kBuriedForks = 8;
+constexpr int kBlockers = 200;
+constexpr int kRampUps = 100;
+constexpr int kWakeUps = 200;
+
+// The squares of the next row that the queens so far attack.
+struct Board {
+  unsigned columns = 0;
+  unsigned rising = 0;
+  unsigned falling = 0;
+
+  static constexpr unsigned kRow = (1U << kQueens) - 1;
+  [[nodiscard]] bool isFull() const { return columns == kRow; }
+  [[nodiscard]] unsigned freeSquares() const { return kRow & ~(columns | rising | falling); }
+  [[nodiscard]] Board with(unsigned square) const {
+    return {columns | square, (rising | square) << 1, (falling | square) >> 1};
+  }
+};
+
+// One trapezium under (x^2 + 1)x, which is halved until its area stops changing.
+struct Strip {
+  double left;
+  double right;
+  double leftHeight;
+  double rightHeight;
+
+  static double height(double x) { return (x * x + 1) * x; }
+  static Strip whole() { return {0, kEnd, height(0), height(kEnd)}; }
+
+  [[nodiscard]] double area() const { return (leftHeight + rightHeight) * (right - left) / 2; }
+  [[nodiscard]] double middle() const { return (left + right) / 2; }
+  [[nodiscard]] Strip leftHalf() const { return {left, middle(), leftHeight, height(middle())}; }
+  [[nodiscard]] Strip rightHalf() const { return {middle(), right, height(middle()), rightHeight}; }
+  [[nodiscard]] bool isAccurate(double refined) const {
+    return std::abs(refined - area()) <= kError;
+  }
+
+  static constexpr double kEnd = 420;
+  static constexpr double kError = 1e-9;
+};
+
+}  // namespace bench
