@@ -38,3 +38,18 @@ function(forkjoin_share_with_simulator)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   set_property(GLOBAL APPEND PROPERTY FORKJOIN_SHARED_SOURCES ${ARGN})
 endfunction()
+
+# For a target that compiles those sources against another back end. Each directory is one unit,
+# since the variants use the same names for different things.
+function(forkjoin_compile_by_directory target)
+  if(NOT FORKJOIN_LINT)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  endif()
+  foreach(directory port jdk7_variant jdk8_variant)
+    target_include_directories(${target}
+      PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${directory}/include>)
+    set(group ${ARGN})
+    list(FILTER group INCLUDE REGEX "/${directory}/[^/]+$")
+    set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
+  endforeach()
+endfunction()

@@ -13,14 +13,6 @@ target_include_directories(forkjoin_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
 target_link_libraries(forkjoin_sim PUBLIC Threads::Threads)
 
-# One unit for each directory: the variants use the same names for different things.
-set_target_properties(forkjoin_sim PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${own_sources} PROPERTIES UNITY_GROUP sim)
 set_source_files_properties(${explorer_sources} PROPERTIES UNITY_GROUP explore)
-foreach(directory port jdk7_variant jdk8_variant)
-  target_include_directories(forkjoin_sim
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${directory}/include>)
-  set(group ${shared_sources})
-  list(FILTER group INCLUDE REGEX "/${directory}/[^/]+$")
-  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
-endforeach()
+forkjoin_compile_by_directory(forkjoin_sim ${shared_sources})
