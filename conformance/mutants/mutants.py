@@ -1,0 +1,197 @@
+"""Why is this line here? Remove it from a copy of the sources, and show what breaks."""
+
+import argparse
+import difflib
+import filecmp
+import json
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+WORK = ROOT / "build" / "mutants"
+COPY = WORK / "copy"
+SCHEDULES = 20_000
+TIME_LIMIT = 600
+# The end of Relacy's history is where the threads came to rest.
+HISTORY_LINES = 25
+
+
+class Broken(Exception):
+    """The machinery failed, which says nothing about a mutant."""
+
+
+class Mutant(NamedTuple):
+    name: str
+    variant: str
+    method: str
+    change: str
+    why: str
+    edits: list[dict[str, str]]
+    scenario: str = ""
+    exact: bool = False
+    preemptions: int | None = None
+    weak: str = ""
+
+    def sources(self) -> dict[str, str]:
+        """The text of each file that it changes."""
+        texts: dict[str, str] = {}
+        for edit in self.edits:
+            text = texts.get(edit["file"]) or (ROOT / edit["file"]).read_text()
+            if text.count(edit["old"]) != 1:
+                raise Broken(f"{self.name}: {edit['file']} has {text.count(edit['old'])} places "
+                             f"that match {edit['old']!r}, not one")
+            texts[edit["file"]] = text.replace(edit["old"], edit["new"])
+        return texts
+
+    def program(self) -> str:
+        return "weak/weak_checks" if self.weak else "mutants/mutant_probe"
+
+    def arguments(self, schedules: int) -> list[str]:
+        if self.weak:
+            return [self.weak, str(schedules)]
+        return [str(HERE / "scenarios" / f"{self.scenario}.json"), self.variant,
+                "exact" if self.exact else "default", str(schedules),
+                *([] if self.preemptions is None else [str(self.preemptions)])]
+
+
+class Verdict(NamedTuple):
+    name: str
+    broke: bool
+    failure: str
+    schedules: int
+    report: str
+
+
+def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(command, text=True, errors="replace", check=False, timeout=TIME_LIMIT,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Broken(str(error)) from error
+
+
+def copy_if_changed(source: str, target: str) -> None:
+    if not Path(target).exists() or not filecmp.cmp(source, target, shallow=False):
+        shutil.copy(source, target)
+
+
+def build(program: str) -> Path:
+    directory = COPY / "build" / "weak"
+    built = run("cmake", "--build", directory, "--target", Path(program).name)
+    if built.returncode != 0:
+        raise Broken(f"the copy does not build:\n{built.stdout}")
+    return directory / "conformance" / program
+
+
+def build_originals(mutants: list[Mutant]) -> None:
+    print("building the unchanged sources", file=sys.stderr)
+    shutil.copytree(ROOT, COPY, dirs_exist_ok=True, copy_function=copy_if_changed,
+                    ignore=shutil.ignore_patterns("build", ".*", "__pycache__"))
+    configured = run("cmake", "-S", COPY, "--preset", "weak", "-DFORKJOIN_BUILD_LAB=ON",
+                     "-DFORKJOIN_WERROR=OFF")
+    if configured.returncode != 0:
+        raise Broken(configured.stdout)
+    for program in {mutant.program() for mutant in mutants}:
+        shutil.copy(build(program), WORK)
+
+
+@contextmanager
+def applied(mutant: Mutant) -> Iterator[None]:
+    sources = mutant.sources()
+    try:
+        for file, text in sources.items():
+            (COPY / file).write_text(text)
+        yield
+    finally:
+        for file in sources:
+            shutil.copy(ROOT / file, COPY / file)
+
+
+def read_failure(mutant: Mutant, output: str) -> tuple[str, int, str]:
+    """The kind of failure, the schedule that it came in, and what to show of it."""
+    output = output.replace(f"{COPY}/", "")
+    if mutant.weak:
+        found = re.search(r"^(?P<kind>[A-Z][A-Z ]+).*\niteration: (?P<count>\d+)", output, re.M)
+        history = re.findall(r"^\[\d+\] .*", output.partition("\nthread 0:")[0], re.M)
+        output = "\n".join([found[0] if found else "", *history[-HISTORY_LINES:], ""])
+    else:
+        found = re.search(r"Found after (?P<count>\d+) schedules?: (?P<kind>[^:]+)", output)
+    if not found:
+        raise Broken(f"{mutant.name} ended without a verdict:\n{output}")
+    return found["kind"].strip().lower(), int(found["count"]), output
+
+
+def judge(mutant: Mutant) -> Verdict:
+    with applied(mutant):
+        mutated = run(build(mutant.program()), *mutant.arguments(SCHEDULES))
+    if mutated.returncode == 0:
+        return Verdict(mutant.name, False, "no failure found", SCHEDULES, mutated.stdout)
+
+    failure, schedules, report = read_failure(mutant, mutated.stdout)
+    original = run(WORK / Path(mutant.program()).name, *mutant.arguments(max(schedules, 1000)))
+    if original.returncode != 0:
+        return Verdict(mutant.name, False, "fails unchanged too", schedules, original.stdout)
+    return Verdict(mutant.name, True, failure, schedules, report)
+
+
+def explain(mutant: Mutant, verdict: Verdict) -> None:
+    print(f"{mutant.name}, in {mutant.method}: {mutant.change}.\n{mutant.why}.\n")
+    for file, text in mutant.sources().items():
+        before = (ROOT / file).read_text().splitlines(keepends=True)
+        sys.stdout.writelines(difflib.unified_diff(before, text.splitlines(keepends=True),
+                                                   file, file, n=2))
+    print(f"\n{verdict.report}")
+
+
+def choose(parser: argparse.ArgumentParser, mutants: list[Mutant], words: list[str]) -> list[Mutant]:
+    by_name = {mutant.name: mutant for mutant in mutants}
+    for word in words:
+        if word.lower() not in by_name:
+            near = difflib.get_close_matches(word.lower(), by_name, cutoff=0.4)
+            parser.error(f"no mutant is named '{word}'; try {', '.join([*near, '--list'])}")
+    return [by_name[word.lower()] for word in words] or mutants
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./run mutants", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME",
+                        help="show these in full; with none, a line for each")
+    parser.add_argument("--list", action="store_true", help="list them, and build nothing")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    arguments = parser.parse_args()
+    listed = [Mutant(**entry) for entry in json.loads((HERE / "mutants.json").read_text())]
+    mutants = choose(parser, listed, arguments.names)
+
+    for mutant in mutants:
+        mutant.sources()
+        if arguments.list:
+            print(f"{mutant.name:<27} {mutant.method}: {mutant.change}")
+    if arguments.list:
+        return 0
+
+    build_originals(mutants)
+    verdicts = []
+    for mutant in mutants:
+        verdicts.append(verdict := judge(mutant))
+        if arguments.names and not arguments.json:
+            explain(mutant, verdict)
+        print(f"{mutant.name:<27} {verdict.failure} (schedules: {verdict.schedules})", flush=True,
+              file=sys.stderr if arguments.json else sys.stdout)
+    broke = sum(verdict.broke for verdict in verdicts)
+    print(json.dumps({"mutants": [verdict._asdict() for verdict in verdicts]}, indent=2)
+          if arguments.json else f"{broke} of {len(verdicts)} break, and pass without the change")
+    return 0 if broke == len(verdicts) else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Broken as broken:
+        sys.exit(f"mutants: {broken}")

@@ -1,0 +1,20 @@
+// `fjlab explore` without the rest of fjlab, which would have to be rebuilt for every mutant.
+// mutants.py calls it as: mutant_probe FILE jdk7|jdk8 exact|default SCHEDULES [PREEMPTIONS]
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "explore/scenario_explorer.hpp"
+
+int main(int argc, char** argv) {
+  using forkjoin::scenario::Variant;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const fjlab::Target target{words.at(1) == "jdk7" ? Variant::jdk7 : Variant::jdk8,
+                             words.at(2) == "exact"};
+  forkjoin::ExploreOptions options{.schedules = std::stoul(words.at(3))};
+  if (words.size() > 4) options.preemptions = std::stoi(words[4]);
+
+  const auto report = fjlab::exploreScenario(fjlab::findScenario(words[0]), target, options);
+  std::cout << report.summary();
+  return report.failed() ? 1 : 0;
+}
