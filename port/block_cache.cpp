@@ -83,7 +83,9 @@ void freeUncachedBlock(void* block, std::size_t blockClass) noexcept {
   }
   BlockList& list = locals().blocks[blockClass];
   Block* const surplus = std::exchange(list.spareBatch, list.head);
-  if (surplus != nullptr && !depot.tryGive(blockClass, surplus)) freeBatch(surplus);
+  // Only a worker gives, since only a worker is sure to empty the depot again.
+  const bool gives = surplus != nullptr && locals().worker != nullptr;
+  if (!gives || !depot.tryGive(blockClass, surplus)) freeBatch(surplus);
   list.head = ::new (block) Block(nullptr);
   list.room = kBatchLength - 1;
 }

@@ -95,8 +95,21 @@ TEST_F(Lifetime, ALongChainOfTasksIsDestroyedInBoundedStack) {
     }
     for (int i = 0; i < 10; ++i) head = head->next;
     head.reset();
+    forkjoin::port::emptyBlockDepot();
     EXPECT_LT(bytesInUse() - before, 100'000);
   });
+}
+
+TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
+  const std::ptrdiff_t before = bytesInUse();
+  const auto burst = [] {
+    std::vector<Ref<fj::ForkJoinTaskBase>> tasks(30'000);
+    for (auto& task : tasks) task = fj::ForkJoinTaskBase::adapt([] {});
+  };
+  fj::ForkJoinPool(1).submit(burst)->join();
+  EXPECT_LT(bytesInUse() - before, 100'000);
+  burst();
+  EXPECT_LT(bytesInUse() - before, 100'000);
 }
 
 // Covers: hazard:G1 hazard:B15
