@@ -104,8 +104,8 @@ void WorkQueue::removeAndExec(TaskArray& slots, ForkJoinTaskBase& task, Int posi
 // Finds the worker that stole `task`, and runs what that worker has forked. If its deque is empty
 // because it is joining too, goes on to the thief of that task, and so on down.
 //
-// J8-HELP-1: a helper takes from a deque only after seeing, later than its `base`, that its owner
-// is still inside the awaited task. So it runs only descendants of what it waits for.
+// J8-HELP-1: a helper takes from a deque only after seeing that its owner is still inside the
+// awaited task, so that it runs only descendants of what it waits for. The JDK looks too early.
 void PoolCore::helpStealer(WorkQueue& self, ForkJoinTaskBase& task) {
   const Registry* const queues = workQueues.getVolatile();
   if (queues == nullptr) return;
@@ -168,6 +168,7 @@ PoolCore::Help PoolCore::helpOneStealer(WorkQueue& self, ForkJoinTaskBase& task,
     TaskRef oldest = slots->at(position).holdVolatile();
     if (stealer.base.getVolatile() != position) continue;
     if (!oldest) return Help::stale;
+    if (self.pool.repairStaleStealer(stealer, *subtask)) return Help::stale;  // Repair K16
     if (!stealer.takeAtBase(*slots, position, oldest.get())) continue;
 
     slots = {};

@@ -56,7 +56,8 @@ class Mutant(NamedTuple):
     def arguments(self, schedules: int) -> list[str]:
         if self.weak:
             return [self.weak, str(schedules)]
-        return [str(HERE / "scenarios" / f"{self.scenario}.json"), self.variant,
+        file = HERE / "scenarios" / f"{self.scenario}.json"
+        return [str(file) if file.exists() else self.scenario, self.variant,
                 "exact" if self.exact else "default", str(schedules),
                 *([] if self.preemptions is None else [str(self.preemptions)])]
 
@@ -150,7 +151,8 @@ def explain(mutant: Mutant, verdict: Verdict) -> None:
     print(f"\n{verdict.report}")
 
 
-def choose(parser: argparse.ArgumentParser, mutants: list[Mutant], words: list[str]) -> list[Mutant]:
+def choose(parser: argparse.ArgumentParser, mutants: list[Mutant],
+           words: list[str]) -> list[Mutant]:
     by_name = {mutant.name: mutant for mutant in mutants}
     for word in words:
         if word.lower() not in by_name:

@@ -73,7 +73,8 @@ def print_figures(results: Results, names: Sequence[str], workloads: Sequence[st
                  for workload, row in zip(measured, times)])
 
     pairs = [(variant, other) for variant, jdk in OWN_JDK.items() for other in (jdk, PEERS[0])]
-    groups = {**{workload: (workload,) for workload in measured}, "forking (mean)": FORKING}
+    groups: dict[str, Sequence[str]] = {workload: (workload,) for workload in measured}
+    groups["forking (mean)"] = FORKING
     rows = [[label, *(str(results.ratio(variant, other, group, threads) or "")
                       for variant, other in pairs)] for label, group in groups.items()]
     print_table(f"Ratio of best times (and its range over the rounds), threads = {threads}",

@@ -89,9 +89,13 @@ def conda_package(directory: str, package: str) -> Path | None:
     return prefix if (prefix / "conda-meta").exists() else None
 
 
+def install_taskflow() -> None:
+    conda_package("taskflow", "taskflow>=4")
+
+
 def assemble() -> tuple[list[Contender], dict[str, str]]:
     """Build everything. Returns the contenders, and for each absent one how to get it."""
-    conda_package("taskflow", "taskflow>=4")
+    install_taskflow()
     for command in (["cmake", "--preset", "bench", "--log-level=WARNING"],
                     ["cmake", "--build", "--preset", "bench", "--target", "benchmarks"]):
         if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode != 0:
@@ -118,3 +122,8 @@ def assemble() -> tuple[list[Contender], dict[str, str]]:
         else:
             missing[peer.name] = advice
     return found, missing
+
+
+if __name__ == "__main__":
+    # For './run lint', which reads taskflow.cpp too.
+    install_taskflow()

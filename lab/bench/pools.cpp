@@ -70,7 +70,7 @@ class Skynet final : public Count {
       next += share;
     }
     std::int64_t sum = 0;
-    for (auto child = children.rbegin(); child != children.rend(); ++child) sum += (*child)->join();
+    for (std::size_t left = children.size(); left > 0; --left) sum += children[left - 1]->join();
     return sum;
   }
 

@@ -31,6 +31,7 @@ DEFECTS = {
     "K14": ("stranded task", None),
     "K15": (None, "broken invariant"),
     "K15_timeout": ("broken invariant", None),
+    "K16": (None, "deadlock"),
 }
 # Where the first thousand seeds do not find it.
 FIRST_SEEDS = {"K15_timeout": 46160}
