@@ -329,6 +329,7 @@ void expectChainCompletesAndIsFreed(int length) {
       EXPECT_TRUE(root->isCompletedNormally());
       root.reset();
       leaf.reset();
+      forkjoin::port::emptyBlockDepot();
       EXPECT_LT(bytesInUse() - before, 100'000);
     }
   }));
