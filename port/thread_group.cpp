@@ -30,16 +30,28 @@ void ThreadGroup::start(ThreadRecord& thread, Runnable body, std::size_t stackSi
   }
 }
 
+// It waits for no thread that is itself still leaving. Those would form a chain, which on a busy
+// machine drains more slowly than new workers can be born.
 void ThreadGroup::leave(Members::iterator member) noexcept {
   ThreadRecord& self = **member;
+  Members ended;
   std::unique_lock lock(mutex_);
+  for (auto next = unreaped_.begin(); next != unreaped_.end();) {
+    const auto other = next++;
+    if (peekThreadState(**other) == ThreadState::terminated) {
+      ended.splice(ended.end(), unreaped_, other);
+    }
+  }
   const bool collected = !abandoned_;
-  const Ref<ThreadRecord> previous = collected ? std::exchange(lastToLeave_, *member) : nullptr;
-  members_.erase(member);
+  if (collected) {
+    unreaped_.splice(unreaped_.end(), members_, member);
+  } else {
+    members_.erase(member);
+  }
   lock.unlock();
 
   if (!collected) detachThread(self);
-  if (previous) reapThread(*previous);
+  for (const Ref<ThreadRecord>& thread : ended) reapThread(*thread);
 }
 
 bool ThreadGroup::containsCurrentThread() const {
@@ -112,18 +124,18 @@ void ThreadGroup::windDown(const PoolActions& pool) noexcept {
       for (const Ref<ThreadRecord>& member : members()) interrupt(*member);
     });
   }
-  if (const Ref<ThreadRecord> last = stopCollecting()) reapThread(*last);
+  for (const Ref<ThreadRecord>& thread : stopCollecting()) reapThread(*thread);
   attempt(pool.cancelLeftovers);
 }
 
-Ref<ThreadRecord> ThreadGroup::stopCollecting() noexcept {
+ThreadGroup::Members ThreadGroup::stopCollecting() noexcept {
   const std::lock_guard lock(mutex_);
   abandoned_ = true;
-  return std::move(lastToLeave_);
+  return std::exchange(unreaped_, {});
 }
 
 void ThreadGroup::abandon() noexcept {
-  if (const Ref<ThreadRecord> last = stopCollecting()) detachThread(*last);
+  for (const Ref<ThreadRecord>& thread : stopCollecting()) detachThread(*thread);
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

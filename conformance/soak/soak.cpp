@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -212,6 +213,44 @@ TEST(Soak, ASubmissionThatRacesAShutdownIsRejectedOrEnds) {
     accepted += static_cast<long>(tasks.size());
   }
   std::cout << races << " races, " << accepted << " tasks accepted, none lost\n";
+}
+
+// A thread-local's destructor runs after its worker has left the pool, and this one keeps it there.
+struct SlowExit {
+  forkjoin::Latch& exiting;
+  forkjoin::Latch& release;
+  ~SlowExit() {
+    exiting.countDown();
+    release.awaitUninterruptibly();
+  }
+};
+
+TEST(Soak, AWorkerThatIsSlowToExitHoldsUpNoOther) {
+  expectProgress();
+  forkjoin::Latch bothRunning(2);
+  forkjoin::Latch exiting;
+  forkjoin::Latch release;
+  fj::ForkJoinPool pool(2);
+  const auto meet = [&] {
+    bothRunning.countDown();
+    bothRunning.awaitUninterruptibly();
+  };
+  pool.execute([&] {
+    thread_local const SlowExit slowExit{exiting, release};
+    meet();
+  });
+  std::optional<Thread> other;
+  pool.execute([&] {
+    other = Thread::currentThread();
+    meet();
+    exiting.awaitUninterruptibly();
+  });
+  bothRunning.awaitUninterruptibly();
+  pool.shutdownNow();
+
+  other->join();
+  EXPECT_EQ(other->getState(), Thread::State::terminated);
+  release.countDown();
 }
 
 struct Memory {

@@ -1,7 +1,7 @@
 // The live threads of one pool, whatever its `ctl` says about them.
 //
 // The JVM frees a thread that has ended. Here someone has to join it, so each thread that leaves
-// joins the one that left before it, and the pool's destructor joins the last.
+// joins those that have ended by then, and the pool's destructor joins the rest.
 #pragma once
 
 #include <forkjoin/port/backend.hpp>
@@ -47,7 +47,7 @@ class ThreadGroup final : public Counted {
   using Members = std::list<Ref<ThreadRecord>>;
 
   void leave(Members::iterator member) noexcept;
-  Ref<ThreadRecord> stopCollecting() noexcept;
+  Members stopCollecting() noexcept;
   [[nodiscard]] bool containsCurrentThread() const;
   [[nodiscard]] bool isEmpty() const;
   [[nodiscard]] std::optional<std::uint64_t> sumOfParkTickets() const;
@@ -55,7 +55,7 @@ class ThreadGroup final : public Counted {
 
   mutable InternalMutex mutex_;
   Members members_;
-  Ref<ThreadRecord> lastToLeave_;
+  Members unreaped_;
   bool abandoned_ = false;
 };
 
