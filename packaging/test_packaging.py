@@ -91,7 +91,7 @@ class Tarball(OutsideCase):
         for header in headers:
             source = self.scratch / f"{header.stem}.cpp"
             source.write_text(f"#include <forkjoin/{header.name}>\n")
-            simulated = ["-DFORKJOIN_SIM"] if header.stem in ("explore", "sim") else []
+            simulated = ["-DFORKJOIN_SIM"] if header.stem in ("explore", "trace") else []
             for compiler in ("g++", "clang++"):
                 self.call(compiler, *STRICT, *simulated, "-fsyntax-only", "-I", include, source)
 
