@@ -78,18 +78,19 @@ Int Worker::getQueueSize(port::Site site) const {
   return oldTop - queueBase.getVolatile(site);
 }
 
-void Worker::pushTask(TaskRef task) {
-  TaskArray* slots = queue.getPlain();
-  if (slots == nullptr) return;  // an override of `onStart` did not call the base version
+void Worker::pushTask(ForkJoinTaskBase& task) {
+  TaskArray* const slots = queue.getPlain();
+  if (slots == nullptr) [[unlikely]] {
+    return;  // an override of `onStart` did not call the base version
+  }
   const Int oldTop = queueTop.getPlain();
-
-  // Only after a failed growth. Java would overwrite the oldest task.
   if (oldTop - queueBase.peek() > slots->mask()) [[unlikely]] {
-    slots = &growQueue();
+    pushOnFullQueue(task);
+    return;
   }
 
   // The ordered store publishes the task's fields to whoever finds it in the slot.
-  slots->at(oldTop).putOrdered(std::move(task));
+  slots->at(oldTop).putOrdered(TaskRef(&task));
   queueTop.setPlain(oldTop + 1);
 
   // With more tasks than that, someone has been signalled already, and passes the signal on.
@@ -99,6 +100,12 @@ void Worker::pushTask(TaskRef task) {
   } else if (oldSize == slots->mask()) {
     growQueue();
   }
+}
+
+// Only after a failed growth. Java would overwrite the oldest task.
+void Worker::pushOnFullQueue(ForkJoinTaskBase& task) {
+  growQueue();
+  pushTask(task);
 }
 
 TaskRef Worker::takeAtTop(TaskArray& slots, Int position, TaskSighting task, port::Site site) {
@@ -123,10 +130,14 @@ TaskRef Worker::popTask() {
 // Takes `task` back if it is still the newest entry.
 TaskRef Worker::unpushTask(ForkJoinTaskBase& task) {
   TaskArray* const slots = queue.getPlain();
-  if (slots == nullptr) return {};
+  if (slots == nullptr) [[unlikely]] {
+    return {};
+  }
 
   const Int oldTop = queueTop.getPlain();
-  if (oldTop == queueBase.getVolatile()) return {};
+  if (oldTop == queueBase.getVolatile()) [[unlikely]] {
+    return {};
+  }
   return takeAtTop(*slots, oldTop - 1, &task);
 }
 
@@ -166,9 +177,9 @@ TaskRef Worker::peekTask() const {
 
 // Runs a task that `scan` took, and then whatever it left in this deque.
 void Worker::execTask(TaskRef task) {
-  currentSteal.setPlain(task);
-  task->doExec();
-  task.reset();
+  ForkJoinTaskBase& stolen = *task;
+  currentSteal.setPlain(std::move(task));  // whoever replaces it meanwhile holds it
+  stolen.doExec();
   execLocalTasks();
   ++stealCount;
   currentSteal.setPlain(nullptr);

@@ -85,7 +85,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
 
   // queue.cpp, for the owner
   void allocateQueue();
-  void pushTask(TaskRef task);
+  void pushTask(ForkJoinTaskBase& task);
   TaskRef unpushTask(ForkJoinTaskBase& task);
   TaskRef pollLocalTask();
   [[nodiscard]] TaskRef peekTask() const;
@@ -103,8 +103,11 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   ArrayField queue{*this, "queue"};
   PoolCore& pool;
   const Ref<port::ThreadRecord> thread;
+
+  // Every scan reads the fields above. Those below change with each task, so they are kept apart.
+
   // The index of the last worker to steal from this one. Written by thieves and joiners.
-  port::Field<Int> stealHint{*this, "stealHint"};
+  alignas(port::kContended) port::Field<Int> stealHint{*this, "stealHint"};
   // The next waiter down the idle stack. Written by the owner before it pushes itself.
   port::Field<EventCount> nextWait{*this, "nextWait"};
   // Written by whoever pops this worker from the idle stack.
@@ -126,6 +129,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   enum class Help { emptied, finished };
 
   [[gnu::noinline]] TaskArray& growQueue();
+  [[gnu::noinline]] void pushOnFullQueue(ForkJoinTaskBase& task);
   TaskRef popTask();
   TaskRef locallyDeqTask();
   TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,

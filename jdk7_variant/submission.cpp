@@ -13,7 +13,7 @@ void PoolCore::forkOrSubmit(TaskRef task) {
   if (shutdown.getVolatile()) port::throwShutDown();
   Worker* const self = currentWorker();
   if (isOwnWorker(self)) {
-    self->pushTask(std::move(task));
+    self->pushTask(*task);
   } else {
     addSubmission(std::move(task));
   }

@@ -7,7 +7,14 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 void Counted::disposeInBoundedStack() const noexcept {
-  inBoundedStack([this] { dispose(); });
+  std::uint32_t& depth = locals().destructionDepth;
+  if (depth >= kMaxDestructionDepth) {
+    disposeIteratively();
+    return;
+  }
+  ++depth;
+  dispose();
+  --depth;
 }
 
 // The first call at the depth limit collects everything below it, and works that off in a loop.

@@ -27,7 +27,7 @@ void releaseLocals() noexcept {
   returnHazardSlots();
   thread->group.reset();
   Ref<ThreadRecord>::adopt(std::exchange(locals().thread, nullptr));
-  closeBlockCache();
+  emptyBlockCache();
 }
 
 Long Synchronized::awaitNanos(Long nanos, Site site) {

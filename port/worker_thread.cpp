@@ -29,7 +29,7 @@ void WorkerThread::main(Design design, void* state) noexcept {
   }
 
   onExit();
-  emptyBlockDepot();
+  releaseSpareBlocks();
   locals().worker = nullptr;
   currentState = nullptr;
 }

@@ -95,7 +95,7 @@ TEST_F(Lifetime, ALongChainOfTasksIsDestroyedInBoundedStack) {
     }
     for (int i = 0; i < 10; ++i) head = head->next;
     head.reset();
-    forkjoin::port::emptyBlockDepot();
+    forkjoin::port::releaseSpareBlocks();
     EXPECT_LT(bytesInUse() - before, 100'000);
   });
 }

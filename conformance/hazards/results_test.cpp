@@ -53,6 +53,38 @@ TEST_F(Results, AResultNeedsNoDefaultValueAndMayBeOverAligned) {
   expectSeen("before=throws logic_error; after=7; misalignment=0");
 }
 
+TEST_F(Results, ATaskMayKeepItsResultInAFieldOfItsOwn) {
+  struct Keeper final : fj::ForkJoinTask<int> {
+    bool exec() override {
+      number = 1;
+      return true;
+    }
+    int* rawResult() override { return &number; }
+    void setRawResult(int value) override { number = value; }
+    int number = 0;
+  };
+  const auto keeper = make<Keeper>();
+  see("body", pool()->invoke(keeper));
+  keeper->complete(2);
+  see("field", keeper->number);
+  see("taken", keeper->take());
+  seeCall("afterwards", [&] { return keeper->join(); });
+  expectSeen("body=1; field=2; taken=2; afterwards=throws logic_error");
+}
+
+TEST_F(Results, TheLastOwnerFreesBoxedResultsAndFailures) {
+  struct Holder final : fj::RecursiveTask<std::shared_ptr<int>> {
+    std::shared_ptr<int> compute() override { return nullptr; }
+  };
+  const auto token = std::make_shared<int>();
+  make<Holder>()->complete(token);
+  // A thread holds the last exception that it handled, until it ends.
+  forkjoin::Thread([&] {
+    make<Holder>()->completeExceptionally(std::make_exception_ptr(token));
+  }).join();
+  EXPECT_EQ(token.use_count(), 1);
+}
+
 // Too long for a string to hold inline, so a torn or freed one is a sanitizer error.
 std::string longText(char letter) { return std::string(100, letter); }
 

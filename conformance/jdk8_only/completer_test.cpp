@@ -329,7 +329,7 @@ void expectChainCompletesAndIsFreed(int length) {
       EXPECT_TRUE(root->isCompletedNormally());
       root.reset();
       leaf.reset();
-      forkjoin::port::emptyBlockDepot();
+      forkjoin::port::releaseSpareBlocks();
       EXPECT_LT(bytesInUse() - before, 100'000);
     }
   }));

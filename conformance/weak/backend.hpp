@@ -60,6 +60,13 @@ class Atomic {
   weak::Word word_;
 };
 
+template <class T>
+T loadUnshared(const Atomic<T>& word) {
+  return word.load(std::memory_order_relaxed);
+}
+
+inline constexpr bool kReusesBlocks = false;
+
 class InternalMutex {
  public:
   void lock() { turn_.acquire(); }

@@ -33,7 +33,7 @@ struct Jdk7 {
     pool->ctl.setVolatile({});
     return pool;
   }
-  static void push(auto& deque, auto task) { deque.pushTask(std::move(task)); }
+  static void push(auto& deque, const auto& task) { deque.pushTask(*task); }
   static auto pop(auto& deque) { return deque.pollLocalTask(); }
   static auto steal(auto& deque) { return deque.deqTask(); }
 };
@@ -52,7 +52,7 @@ struct Jdk8 {
     pool->ctl.setVolatile({});
     return pool;
   }
-  static void push(auto& deque, auto task) { deque.push(std::move(task)); }
+  static void push(auto& deque, const auto& task) { deque.push(*task); }
   static auto pop(auto& deque) { return deque.pop(); }
   static auto steal(auto& deque) { return deque.poll(); }
 };

@@ -1,5 +1,7 @@
 #include "schedule.hpp"
 
+#include <forkjoin/port/integers.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -65,12 +67,7 @@ Readiness Choice::readinessOf(int thread) const {
   return Readiness::blocked;
 }
 
-std::uint64_t Dice::next() {
-  std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
+std::uint64_t Dice::next() { return port::splitMix(state_ += 0x9e3779b97f4a7c15); }
 
 RandomStrategy::RandomStrategy(std::uint64_t seed, bool eagerClock) : dice_(seed) {
   using Four = std::array<std::uint64_t, 4>;

@@ -19,13 +19,6 @@ int processorsInAffinityMask() {
   return CPU_COUNT_S(sizeof mask, mask.data());
 }
 
-// The output function of SplitMix64.
-std::uint64_t mix(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
 }  // namespace
 
 PoolWatch::PoolWatch(const std::function<PoolSnapshot()>& /*snapshot*/) {}
@@ -47,7 +40,7 @@ Int nextRandom(RandomUse use, Site /*site*/) {
     return probe == 0 ? Int(1) : Int::fromBits(probe);
   }
   static std::atomic<std::uint64_t> draws{0};
-  return Long::fromBits(mix(mix(draws.fetch_add(1)) + nanoTime().bits())).toInt();
+  return Long::fromBits(splitMix(splitMix(draws.fetch_add(1)) + nanoTime().bits())).toInt();
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

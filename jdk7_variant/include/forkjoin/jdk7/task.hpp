@@ -13,7 +13,6 @@
 
 #include <array>
 #include <exception>
-#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -123,6 +122,8 @@ class ForkJoinTaskBase : public port::Counted, public port::Object {
   // The end of `complete`, after it has tried to store the result.
   void completeUnless(const Ref<port::Failure>& failure);
 
+  [[nodiscard]] bool isLeftWithoutFailure() const { return failure_.isLeftEmpty(); }
+
  private:
   friend class PoolCore;
   friend class Worker;
@@ -139,7 +140,7 @@ class ForkJoinTaskBase : public port::Counted, public port::Object {
   void requireMade() const;
   void cancelIgnoringExceptions();
   Status setCompletion(Status completion);
-  std::optional<Status> execAndComplete();
+  Status execAndComplete();
   void doExec();
   Status doJoin();
   Status doInvoke();

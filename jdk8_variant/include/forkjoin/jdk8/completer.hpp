@@ -97,8 +97,6 @@ const port::Counted& countedPartOf(const Completer& completer) {
 template <class V, class... Value>
 class BasicCountedCompleter : public ForkJoinTask<V>, public CountedCompleterBase {
  public:
-  static constexpr bool kDisposeDeletes = false;
-
   // Sets the result and completes this task whatever its count, then tries its completer.
   void complete(Value... value) override {
     const Ref<ForkJoinTaskBase> keepAlive(this);
@@ -119,6 +117,7 @@ class BasicCountedCompleter : public ForkJoinTask<V>, public CountedCompleterBas
   CountedCompleterBase* asCompleter() final { return this; }
   void internalPropagateException(port::Failure& failure) final { propagateException(failure); }
 
+  friend bool isQuickToDelete(const BasicCountedCompleter& /*task*/) { return false; }
   void dispose() const noexcept final {
     if (livesWithCompleter_ && completerCount_) {
       this->resurrect();

@@ -8,14 +8,24 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <type_traits>
 
 namespace forkjoin::inline native::port {
 
 template <class T>
 using Atomic = std::atomic<T>;
 
+// For a thread that has `word` to itself. Unlike a relaxed load, two such reads compile to one.
+template <class T>
+T loadUnshared(const Atomic<T>& word) {
+  static_assert(std::is_standard_layout_v<Atomic<T>> && sizeof(Atomic<T>) == sizeof(T));
+  return *reinterpret_cast<const T*>(&word);
+}
+
 // Guards the port's own bookkeeping. Never held across a step.
 using InternalMutex = std::mutex;
+
+inline constexpr bool kReusesBlocks = true;
 
 struct Site {
   [[gnu::always_inline]] static constexpr Site here() { return {}; }
@@ -44,7 +54,8 @@ struct MonitorState {
   MonitorWaiter* waiters = nullptr;
 };
 
-extern constinit thread_local Locals threadLocals;
+// In any other model, position-independent code saves registers round each access, as for a call.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Locals threadLocals;
 [[gnu::always_inline]] inline Locals& locals() { return threadLocals; }
 
 // Never destroyed, because workers may still be running while the process exits.

@@ -1,10 +1,11 @@
 // Chooses the back end: what a step is, and what threads, monitors and the clock are made of.
 //
 // A back end's header defines FORKJOIN_BACKEND, the name of its inline namespace, and in
-// forkjoin::port the types Atomic, Site, Identity, Location, MonitorState and InternalMutex and the
-// functions beginStep, endStep, locals, singleton, initialCapacity and maximumCapacity. Its sources
-// define what runtime.hpp and monitor.hpp declare. Because of the inline namespace, the same source
-// gives different symbols on each back end, and one program can link both.
+// forkjoin::port the types Atomic, Site, Identity, Location, MonitorState and InternalMutex, the
+// constant kReusesBlocks, and the functions beginStep, endStep, loadUnshared, locals, singleton,
+// initialCapacity and maximumCapacity. Its sources define what runtime.hpp and monitor.hpp declare.
+// Because of the inline namespace, the same source gives different symbols on each back end, and
+// one program can link both.
 #pragma once
 
 #if defined(FORKJOIN_BACKEND_HEADER)

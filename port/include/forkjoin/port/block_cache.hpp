@@ -1,4 +1,4 @@
-// A per-thread cache in front of `operator new`, for objects as small and short-lived as tasks.
+// A per-thread cache of memory, for objects as small and short-lived as tasks.
 #pragma once
 
 #include <forkjoin/port/backend.hpp>
@@ -13,12 +13,11 @@ constexpr std::size_t blockClassOf(std::size_t size) { return (size - 1) / kBloc
 void* allocateUncachedBlock(std::size_t blockClass);
 void freeUncachedBlock(void* block, std::size_t blockClass) noexcept;
 
-// Lets this thread keep freed blocks, unless AddressSanitizer needs to see them freed.
-void openBlockCache() noexcept;
-void closeBlockCache() noexcept;
+// For a thread that ends.
+void emptyBlockCache() noexcept;
 
-// Frees what a burst of tasks has left behind, 32 MB at most. Each worker calls it as it ends.
-void emptyBlockDepot() noexcept;
+// Also frees what bursts of tasks have left behind, 32 MB at most. Each worker calls it as it ends.
+void releaseSpareBlocks() noexcept;
 
 inline void* allocateBlock(std::size_t size) {
   const std::size_t blockClass = blockClassOf(size);
@@ -31,7 +30,6 @@ inline void* allocateBlock(std::size_t size) {
   }
   list.head = block->next;
   ++list.room;
-  __builtin_prefetch(list.head, 1);  // another core may have freed it
   return block;
 }
 

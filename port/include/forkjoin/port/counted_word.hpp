@@ -24,11 +24,14 @@ class CountedWord {
   CountedWord(const CountedWord&) = delete;
   CountedWord& operator=(const CountedWord&) = delete;
   ~CountedWord() {
-    const std::uintptr_t word = word_.load(std::memory_order_relaxed);
+    const std::uintptr_t word = loadUnshared(word_);
     if (word != 0) [[unlikely]] {
       releaseLeftover(word);
     }
   }
+
+  // For the last owner of the object that this word is in.
+  [[nodiscard]] bool isLeftEmpty() const { return loadUnshared(word_) == 0; }
 
   // For comparing only: the object may be freed at any moment.
   [[nodiscard]] T* peek() const { return decode(word_.load(std::memory_order_seq_cst)); }
@@ -126,5 +129,23 @@ class Sighting {
   const T* address_;
   [[no_unique_address]] Identity identity_;
 };
+
+// Java's read of such a word, as one step. `holdStep` also takes a count.
+template <class T>
+[[nodiscard]] Sighting<T> sightStep(const CountedWord<T>& word, Location location, Op op,
+                                    Site site) {
+  beginStep(site);
+  const Sighting<T> seen(word.peek());
+  endStep(op, location, seen.identity());
+  return seen;
+}
+
+template <class T>
+[[nodiscard]] Ref<T> holdStep(const CountedWord<T>& word, Location location, Op op, Site site) {
+  beginStep(site);
+  Ref<T> held = word.load();
+  endStep(op, location, identityOf(held.get()));
+  return held;
+}
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -18,9 +18,6 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 class Failure final : public Counted {
  public:
-  // Rare enough to be worth no inlining.
-  static constexpr bool kDisposeDeletes = false;
-
   Failure(std::exception_ptr exception, Ref<Failure> cause)
       : exception_(std::move(exception)), cause_(std::move(cause)) {}
 
@@ -54,6 +51,7 @@ class FailureSlot {
   void record(Ref<Failure> failure) { word_.compareAndSwap(nullptr, failure); }
   [[nodiscard]] Ref<Failure> get() const { return word_.load(); }
   void clear() { static_cast<void>(word_.exchange(nullptr)); }
+  [[nodiscard]] bool isLeftEmpty() const { return word_.isLeftEmpty(); }
 
  private:
   CountedWord<Failure> word_;

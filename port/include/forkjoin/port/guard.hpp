@@ -18,8 +18,6 @@ inline constexpr std::size_t kContended = 128;
 
 class Guarded : public Counted {
  public:
-  static constexpr bool kDisposeDeletes = false;
-
   // Deletes each unreferenced object that is no longer guarded.
   static void sweep() noexcept;
 

@@ -94,4 +94,11 @@ constexpr Int smearRight(Int value) {
   return value;
 }
 
+// The output function of SplitMix64.
+constexpr std::uint64_t splitMix(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -25,11 +25,9 @@ struct BlockList {
   struct Block {
     explicit Block(Block* following) : next(following) {}
     Block* next;
-    Block* nextBatch;  // set only in the depot
   };
   Block* head = nullptr;
   std::uint32_t room = 0;  // how many more may be kept
-  Block* spareBatch = nullptr;
 };
 
 inline constexpr std::size_t kBlockGranule = 16;
@@ -45,7 +43,6 @@ struct Locals {
   std::uint32_t destructionDepth = 0;
   unsigned stripe = 0;  // of a StripedRef; 0 until it is needed
   std::vector<const Counted*>* postponedDestructions = nullptr;
-  bool keepsBlocks = false;
   std::array<BlockList, kBlockClasses> blocks{};
 };
 

@@ -26,9 +26,6 @@ class Counted {
   Counted(const Counted&) = delete;
   Counted& operator=(const Counted&) = delete;
 
-  // Whether a `Ref` may inline the deletion. A class that overrides `dispose` hides it with false.
-  static constexpr bool kDisposeDeletes = true;
-
   // The only `operator delete` that a class can have and still learn the size.
   static void* operator new(std::size_t size) { return allocateBlock(size); }
   static void operator delete(void* block, std::size_t size) noexcept { freeBlock(block, size); }
@@ -66,25 +63,34 @@ class Counted {
 
   // A sole owner skips the locked instruction. That is sound because every new reference is copied
   // from one that is held at that moment (see CountedWord).
-  [[nodiscard]] bool releaseIsLast() const noexcept {
-    return count_.load(std::memory_order_acquire) == 1 ||
-           count_.fetch_sub(1, std::memory_order_acq_rel) == 1;
+  [[nodiscard]] bool hasOneOwner() const noexcept {
+    return count_.load(std::memory_order_acquire) == 1;
+  }
+
+  void release() const noexcept {
+    if (hasOneOwner() || count_.fetch_sub(1, std::memory_order_acq_rel) == 1) [[unlikely]] {
+      disposeInBoundedStack();
+    }
+  }
+
+  // The usual end of a task, with no virtual call. Once these tests have ruled out the rare work in
+  // the library's destructors, the compiler drops those, and often the counting of the depth too.
+  template <class T>
+  [[gnu::flatten]] static bool tryDeleteInline(T* task) noexcept {
+    const Counted& counted = *task;
+    if (!counted.hasOneOwner() || !counted.made_ || !isQuickToDelete(*task) ||
+        locals().destructionDepth >= kMaxDestructionDepth) [[unlikely]] {
+      return false;
+    }
+    ++locals().destructionDepth;
+    task->~T();
+    --locals().destructionDepth;
+    T::operator delete(task, sizeof(T));
+    return true;
   }
 
   // Disposing of one object releases the next, and a chain may be millions long.
-  template <class Dispose>
-  void inBoundedStack(Dispose disposeNow) const noexcept {
-    constexpr std::uint32_t kMaxDepth = 32;
-    const std::uint32_t depth = locals().destructionDepth;
-    if (depth >= kMaxDepth) [[unlikely]] {
-      disposeIteratively();
-      return;
-    }
-    locals().destructionDepth = depth + 1;
-    disposeNow();
-    locals().destructionDepth = depth;
-  }
-
+  static constexpr std::uint32_t kMaxDestructionDepth = 32;
   [[gnu::noinline]] void disposeInBoundedStack() const noexcept;
   [[gnu::cold]] void disposeIteratively() const noexcept;
   [[gnu::cold]] void abortIfStillReferenced() const noexcept;
@@ -96,6 +102,15 @@ class Counted {
 
 // Finds the count of what a `Ref` points to. A mixin that is not itself `Counted` overloads this.
 inline const Counted& countedPartOf(const Counted& object) { return object; }
+
+// A task whose exact type is known, and that lives in an ordinary block.
+template <class T>
+concept DeletableInline = std::is_final_v<T> && std::is_destructible_v<T> &&
+                          (alignof(T) <= alignof(std::max_align_t)) &&
+                          requires(T* task) {
+  isQuickToDelete(*task);
+  T::operator delete(task, sizeof(T));
+};
 
 // A shared owner, one word wide. Like `std::shared_ptr`, one `Ref` object is not itself atomic.
 template <class T>
@@ -128,17 +143,14 @@ class Ref {
   }
 
   ~Ref() {
-    if (object_ == nullptr) return;
-    const Counted& counted = countedPartOf(*object_);
-    if (!counted.releaseIsLast()) return;
-    // Where the exact type is known, the destructor is inlined and two virtual calls are saved.
-    if constexpr (requires {
-                    requires std::is_final_v<T> && std::is_destructible_v<T> && T::kDisposeDeletes;
-                  }) {
-      counted.inBoundedStack([object = object_] { delete object; });
-    } else {
-      counted.disposeInBoundedStack();
+    T* const object = object_;
+    if (object == nullptr) return;
+    if constexpr (DeletableInline<T>) {
+      if (Counted::tryDeleteInline(object)) [[likely]] {
+        return;
+      }
     }
+    countedPartOf(*object).release();
   }
 
   // Takes over a count that `detach` gave up.

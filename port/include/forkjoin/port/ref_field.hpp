@@ -15,12 +15,18 @@ class RefField {
  public:
   RefField(const Object& owner, const char* name) : location_(owner.identity(), name) {}
 
-  [[nodiscard]] Sighting<T> getPlain(Site site = Site::here()) const { return get(Op::ld, site); }
-  [[nodiscard]] Sighting<T> getVolatile(Site site = Site::here()) const {
-    return get(Op::ldv, site);
+  [[nodiscard]] Sighting<T> getPlain(Site site = Site::here()) const {
+    return sightStep(word_, location_, Op::ld, site);
   }
-  [[nodiscard]] Ref<T> holdPlain(Site site = Site::here()) const { return hold(Op::ld, site); }
-  [[nodiscard]] Ref<T> holdVolatile(Site site = Site::here()) const { return hold(Op::ldv, site); }
+  [[nodiscard]] Sighting<T> getVolatile(Site site = Site::here()) const {
+    return sightStep(word_, location_, Op::ldv, site);
+  }
+  [[nodiscard]] Ref<T> holdPlain(Site site = Site::here()) const {
+    return holdStep(word_, location_, Op::ld, site);
+  }
+  [[nodiscard]] Ref<T> holdVolatile(Site site = Site::here()) const {
+    return holdStep(word_, location_, Op::ldv, site);
+  }
 
   void setPlain(Ref<T> value, Site site = Site::here()) { set(Op::st, std::move(value), site); }
   void putOrdered(Ref<T> value, Site site = Site::here()) { set(Op::str, std::move(value), site); }
@@ -30,20 +36,6 @@ class RefField {
   [[nodiscard]] Ref<T> peek() const { return word_.load(); }
 
  private:
-  [[nodiscard]] Sighting<T> get(Op op, Site site) const {
-    beginStep(site);
-    const Sighting<T> seen(word_.peek());
-    endStep(op, location_, seen.identity());
-    return seen;
-  }
-
-  [[nodiscard]] Ref<T> hold(Op op, Site site) const {
-    beginStep(site);
-    Ref<T> held = word_.load();
-    endStep(op, location_, identityOf(held.get()));
-    return held;
-  }
-
   void set(Op op, Ref<T> value, Site site) {
     beginStep(site);
     const Identity stored = identityOf(value.get());

@@ -21,12 +21,15 @@ class ResultSlot {
   ResultSlot(const ResultSlot&) = delete;
   ResultSlot& operator=(const ResultSlot&) = delete;
   ~ResultSlot() {
-    Box* const newest = newestBox_.load(std::memory_order_relaxed);
+    Box* const newest = loadUnshared(newestBox_);
     if (newest != nullptr) [[unlikely]] {
       freeBoxes(newest);
     }
     if (hasInline_) std::destroy_at(std::addressof(inline_));
   }
+
+  // For the task's last owner.
+  [[nodiscard]] bool isLeftWithoutBoxes() const { return loadUnshared(newestBox_) == nullptr; }
 
   // For the one thread that runs the body.
   void storeFromBody(V&& value) {
@@ -54,12 +57,16 @@ class ResultSlot {
     latest_.store(Latest::boxed, std::memory_order_release);
   }
 
+  // Whether the inline value is the one that was stored last.
+  [[nodiscard]] bool isFromBody() const {
+    return latest_.load(std::memory_order_acquire) == Latest::inlined;
+  }
+  V& fromBody() { return inline_; }
+
   // The value that was stored last, or null. It stays valid until `compact`.
   V* find() {
     const Latest latest = latest_.load(std::memory_order_acquire);
-    if (latest == Latest::inlined) [[likely]] {
-      return std::addressof(inline_);
-    }
+    if (latest == Latest::inlined) return std::addressof(inline_);
     if (latest != Latest::boxed) return nullptr;
     return std::addressof(newestBox_.load(std::memory_order_acquire)->value);
   }
@@ -95,12 +102,12 @@ class ResultSlot {
     while (box != nullptr) delete std::exchange(box, box->older);
   }
 
+  Atomic<Box*> newestBox_{nullptr};
   Atomic<Latest> latest_{Latest::none};
   bool hasInline_ = false;
   union {
     V inline_;
   };
-  Atomic<Box*> newestBox_{nullptr};
 };
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -23,12 +23,18 @@ class Slot {
  public:
   Slot(CountedWord<T>& word, Location location) : word_(word), location_(location) {}
 
-  [[nodiscard]] Sighting<T> getPlain(Site site = Site::here()) const { return get(Op::ld, site); }
-  [[nodiscard]] Sighting<T> getVolatile(Site site = Site::here()) const {
-    return get(Op::ldv, site);
+  [[nodiscard]] Sighting<T> getPlain(Site site = Site::here()) const {
+    return sightStep(word_, location_, Op::ld, site);
   }
-  [[nodiscard]] Ref<T> holdPlain(Site site = Site::here()) const { return hold(Op::ld, site); }
-  [[nodiscard]] Ref<T> holdVolatile(Site site = Site::here()) const { return hold(Op::ldv, site); }
+  [[nodiscard]] Sighting<T> getVolatile(Site site = Site::here()) const {
+    return sightStep(word_, location_, Op::ldv, site);
+  }
+  [[nodiscard]] Ref<T> holdPlain(Site site = Site::here()) const {
+    return holdStep(word_, location_, Op::ld, site);
+  }
+  [[nodiscard]] Ref<T> holdVolatile(Site site = Site::here()) const {
+    return holdStep(word_, location_, Op::ldv, site);
+  }
 
   // The slot must be empty.
   void putOrdered(Ref<T> task, Site site = Site::here()) const {
@@ -82,20 +88,6 @@ class Slot {
     } else {
       return identityOf(word_.peek()) == expected.identity();
     }
-  }
-
-  [[nodiscard]] Sighting<T> get(Op op, Site site) const {
-    beginStep(site);
-    const Sighting<T> seen(word_.peek());
-    endStep(op, location_, seen.identity());
-    return seen;
-  }
-
-  [[nodiscard]] Ref<T> hold(Op op, Site site) const {
-    beginStep(site);
-    Ref<T> held = word_.load();
-    endStep(op, location_, identityOf(held.get()));
-    return held;
   }
 
   template <std::memory_order kOrder>

@@ -40,9 +40,6 @@ class ThreadGroup final : public Counted {
 
   [[nodiscard]] std::vector<Ref<ThreadRecord>> members() const;
 
-  // Whether, at one instant, every member was parked with nobody about to wake it.
-  [[nodiscard]] bool isSettled() const;
-
  private:
   using Members = std::list<Ref<ThreadRecord>>;
 
@@ -51,6 +48,8 @@ class ThreadGroup final : public Counted {
   [[nodiscard]] bool containsCurrentThread() const;
   [[nodiscard]] bool isEmpty() const;
   [[nodiscard]] std::optional<std::uint64_t> sumOfParkTickets() const;
+  // Whether, at one instant, every member was parked with nobody about to wake it.
+  [[nodiscard]] bool isSettled() const;
   void awaitSettled() const noexcept;
 
   mutable InternalMutex mutex_;

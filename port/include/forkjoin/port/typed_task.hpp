@@ -9,6 +9,7 @@
 #include <forkjoin/port/result_slot.hpp>
 #include <forkjoin/port/time.hpp>
 
+#include <memory>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -59,14 +60,14 @@ class TypedTask : public Base {
 
   // The result as it stands, without waiting. If there is none, `V{}`, where Java gives null.
   V getRawResult() {
-    V* const value = rawResult();
-    if (value == nullptr) return missingResult();
-    if (result_.isTaken()) throwTaken();
-    return *value;
+    if (result_.isFromBody()) [[likely]] {
+      return result_.fromBody();
+    }
+    return copyOtherResult();
   }
 
   V takeRawResult() {
-    V* const value = rawResult();
+    V* const value = result_.isFromBody() ? std::addressof(result_.fromBody()) : rawResult();
     if (!result_.markTaken()) throwTaken();
     if (value == nullptr) return emptyResult();
     return std::move(*value);
@@ -80,7 +81,8 @@ class TypedTask : public Base {
   }
 
  protected:
-  // Override this and `setRawResult` to keep the result in a field of your own.
+  // Override this and `setRawResult` to keep the result in a field of your own. It is not asked for
+  // what a `RecursiveTask`'s `compute` has returned.
   virtual V* rawResult() { return result_.find(); }
 
   ResultSlot<V>& resultSlot() { return result_; }
@@ -90,9 +92,11 @@ class TypedTask : public Base {
     throw std::logic_error("the task's result has already been moved out by take()");
   }
 
-  [[gnu::noinline]] V missingResult() {
+  [[gnu::noinline]] V copyOtherResult() {
+    V* const value = rawResult();
     if (result_.isTaken()) throwTaken();
-    return emptyResult();
+    if (value == nullptr) return emptyResult();
+    return *value;
   }
 
   static V emptyResult() {
@@ -101,6 +105,10 @@ class TypedTask : public Base {
     } else {
       throw std::logic_error("the task has no result, and its type has no default value");
     }
+  }
+
+  friend bool isQuickToDelete(const TypedTask& task) {
+    return task.isLeftWithoutFailure() && task.result_.isLeftWithoutBoxes();
   }
 
   ResultSlot<V> result_;
@@ -120,6 +128,9 @@ class TypedTask<Base, void> : public Base {
   void getRawResult() {}
   void takeRawResult() {}
   virtual void setRawResult() {}
+
+ private:
+  friend bool isQuickToDelete(const TypedTask& task) { return task.isLeftWithoutFailure(); }
 };
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

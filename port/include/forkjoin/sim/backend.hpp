@@ -17,8 +17,15 @@ namespace forkjoin::inline simulated::port {
 template <class T>
 using Atomic = std::atomic<T>;
 
+template <class T>
+T loadUnshared(const Atomic<T>& word) {
+  return word.load(std::memory_order_relaxed);
+}
+
 // Never held across a step, so never contended.
 using InternalMutex = std::mutex;
+
+inline constexpr bool kReusesBlocks = false;
 
 struct Site : sim::SourceLine {
   static constexpr Site here(const char* callerFile = __builtin_FILE(),

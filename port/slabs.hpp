@@ -1,0 +1,28 @@
+// The store behind the threads' block caches.
+//
+// A submitter allocates tasks that workers free. If their blocks simply went round, they would be
+// shuffled further each time, until every task cost a cache miss at both ends. So a block always
+// returns to the slab that it was cut from, and a slab hands out its blocks in address order.
+#pragma once
+
+#include <forkjoin/port/backend.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+struct BlockChain {
+  BlockList::Block* head = nullptr;
+  std::uint32_t length = 0;
+};
+
+// At least one block, and at most `most`.
+BlockChain takeFromSlabs(std::size_t blockClass, std::uint32_t most);
+
+// A slab that has all its blocks back is freed, or with `keepSpares` kept for the next burst.
+void returnToSlabs(BlockList::Block* head, std::size_t blockClass, bool keepSpares) noexcept;
+
+void freeSpareSlabs() noexcept;
+
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::port
