@@ -53,6 +53,9 @@ void* allocateStack(std::size_t size) {
   return static_cast<char*>(mapping) + kGuardSize;
 }
 
+// Apart, because g++ distrusts every local of a function that calls `getcontext`.
+[[gnu::noinline]] void captureContext(ucontext_t& context) { getcontext(&context); }
+
 void unpoison(const void* begin, std::size_t size) {
   if (&__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(begin, size);
 }
@@ -74,10 +77,10 @@ Fiber::Fiber() {
 
 Fiber::Fiber(void (*entry)(), std::size_t stackSize)
     : ownsStack_(true), stackSize_(std::max(stackSize, kDefaultStackSize)) {
+  captureContext(context_);
   void* const stack = allocateStack(stackSize_);
   stackBottom_ = stack;
   deepestInUse_ = static_cast<char*>(stack) + stackSize_;
-  getcontext(&context_);
   context_.uc_stack.ss_sp = stack;
   context_.uc_stack.ss_size = stackSize_;
   makecontext(&context_, entry, 0);
