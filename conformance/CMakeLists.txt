@@ -51,10 +51,13 @@ function(conformance_entries name modes)
         set(label ${name}-slow)
         set(timeout 3600)
       endif()
+      if(filter MATCHES "^SlowIdle")
+        list(APPEND label asleep)
+      endif()
       add_test(NAME ${name}.${mode}.${filter}
         COMMAND conformance_${name} --gtest_filter=${filter}:${filter}.*:*/${filter}.*)
       set_tests_properties(${name}.${mode}.${filter} PROPERTIES
-        LABELS ${label} TIMEOUT ${timeout} ENVIRONMENT FORKJOIN_COMMON_EXACT=${exact}
+        LABELS "${label}" TIMEOUT ${timeout} ENVIRONMENT FORKJOIN_COMMON_EXACT=${exact}
         FAIL_REGULAR_EXPRESSION "Running 0 tests")
     endforeach()
   endforeach()

@@ -17,6 +17,8 @@ COMPILERS = {"gcc": "g++", "clang": "clang++", "clang19": "clang++-19"}
 MODES = ["debug", "release", "tsan", "asan"]
 CELLS = [f"{compiler}-{mode}" for compiler in COMPILERS for mode in MODES]
 VARIANTS = ["jdk7", "jdk8"]
+# Tests labelled `asleep` wait out real idle timeouts, and need no core meanwhile.
+SLEEPERS_AT_ONCE = 10
 
 
 def compiler_of(cell: str) -> str:
@@ -36,14 +38,17 @@ def ctest(cell: str, selection: list[str]) -> Tally:
     return Tally.of_ctest(cases, clean_exit)
 
 
-def selection_for(column: str, options: argparse.Namespace) -> list[str]:
+def test_column(cell: str, column: str, options: argparse.Namespace) -> Tally:
     excluded = ["canary", "slow"] if options.quick else ["canary"]
     selection = ["--tests-regex", options.filter, "--repeat", f"until-fail:{options.repeat}"]
     if column in VARIANTS:
         selection += ["--label-regex", column]
     else:
         excluded += VARIANTS
-    return [*selection, "--label-exclude", "|".join(excluded)]
+    busy = ctest(cell, [*selection, "--label-exclude", "|".join([*excluded, "asleep"])])
+    asleep = ctest(cell, [*selection, "--label-exclude", "|".join(excluded),
+                          "--label-regex", "asleep", "--parallel", str(SLEEPERS_AT_ONCE)])
+    return Tally(busy.cases + asleep.cases)
 
 
 def test_cell(cell: Cell, options: argparse.Namespace) -> None:
@@ -57,7 +62,7 @@ def test_cell(cell: Cell, options: argparse.Namespace) -> None:
             return
     columns = [options.variant] if options.variant else [*VARIANTS, "other"]
     for column in columns:
-        cell.tallies[column] = ctest(cell.name, selection_for(column, options))
+        cell.tallies[column] = test_column(cell.name, column, options)
     if not any(cell.tallies[column].cases for column in columns):
         cell.problem = "no test was selected"
 

@@ -62,6 +62,11 @@ class MatrixTest(unittest.TestCase):
         self.assertIn("`long`", self.matrix(tests, "gcc-debug", status=1))
         self.matrix(tests, "gcc-debug", "--quick", status=0)
 
+    def test_sleeping_tests_run_once_each_and_under_their_own_variant(self) -> None:
+        tests = 'sample(a "jdk7;asleep" mkdir a)\nsample(b "jdk8;asleep" false)'
+        self.assertRegex(self.matrix(tests, "gcc-debug", status=1),
+                         r"\| 2 passed \| 1 passed, 1 FAILED \|")
+
     def test_a_filter_selects_tests_and_must_match_one(self) -> None:
         self.matrix("sample(broken jdk8 false)", "gcc-debug", "--filter", "seven", status=0)
         self.assertIn("no test", self.matrix("", "gcc-debug", "--filter", "nine", status=1))
