@@ -14,7 +14,7 @@ install(FILES lab/gdb/printers.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/forkj
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/forkjoin)
 install(EXPORT forkjoin NAMESPACE forkjoin:: FILE forkjoin-targets.cmake
   DESTINATION ${package_directory})
-write_basic_package_version_file(forkjoin-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(forkjoin-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/forkjoin-config.cmake ${PROJECT_BINARY_DIR}/forkjoin-config-version.cmake
   DESTINATION ${package_directory})
 
