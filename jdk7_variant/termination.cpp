@@ -110,16 +110,17 @@ PoolCore::~PoolCore() {
 
 void PoolCore::cancelLeftovers() {
   if (peekSize() != 0) cancelSubmissions();
-  const auto empty = [](Worker& worker) {
-    if (!worker.holdsAnyTask()) return;
-    worker.cancelTasks();
-    worker.currentJoin.setPlain(nullptr);
-    worker.currentSteal.setPlain(nullptr);
-  };
-  for (const Ref<Worker>& orphan : orphans.takeAll()) empty(*orphan);
+  for (const Ref<Worker>& orphan : orphans.takeAll()) {
+    orphan->cancelTasks();
+    orphan->currentJoin.setPlain(nullptr);
+    orphan->currentSteal.setPlain(nullptr);
+  }
+  // These keep their fields: a racing submission may have started one, whose `currentSteal` is then
+  // the only owner of the task that it is running.
   const Registry* const registry = workers.peek();
   for (Int index = 0; index < registry->length(); ++index) {
-    if (const WorkerGuard worker = registry->peek(index)) empty(*worker);
+    const WorkerGuard worker = registry->peek(index);
+    if (worker && worker->holdsAnyTask()) worker->cancelTasks();
   }
 }
 

@@ -165,6 +165,54 @@ TEST_F(Lifetime, TheDestructorWaitsThroughAnInterruptAndCancelsWhatCannotRun) {
   expectSeen("states=[normal, cancelled]; flagAfter=true");
 }
 
+// A submitter is in the factory when the destructor finds no worker, and starts one while the
+// destructor cancels what is queued.
+// Covers: hazard:G5
+TEST_F(Lifetime, ATaskThatARacingSubmissionStartsOutlivesThePool) {
+  struct Worker final : fj::ForkJoinWorkerThread {
+    explicit Worker(fj::ForkJoinPool& pool) : ForkJoinWorkerThread(pool) {}
+  };
+  struct SlowToCancel final : Job {
+    explicit SlowToCancel(Body body) : Job("slow", nullptr), delay(std::move(body)) {}
+    bool cancel(bool mayInterruptIfRunning) override {
+      delay();
+      return Job::cancel(mayInterruptIfRunning);
+    }
+    const Body delay;
+  };
+  int factoryCalls = 0;
+  Ref<fj::ForkJoinWorkerThread> worker;
+  const auto factory = [&](fj::ForkJoinPool& pool) -> Ref<fj::ForkJoinWorkerThread> {
+    if (++factoryCalls != 2) return nullptr;
+    waitAtGate();
+    return worker = make<Worker>(pool);
+  };
+  auto owner =
+      std::make_unique<fj::ForkJoinPool>(inCurrentMode({.parallelism = 1, .factory = factory}));
+  const Ref<fj::PoolCore> core(&fj::Internals::core(*owner));
+
+  std::atomic<bool> submitted{false};
+  Latch poolIsGone;
+  Thread submitter = blockedOutsider([&] {
+    core->standIn.execute(make<SlowToCancel>([&] {
+      release();
+      eventually([&] { return submitted && ready; });
+    }));
+    core->standIn.execute(task([&, token = whenDestroyed([&] { ran.add("destroyed"); })] {
+      ready = true;
+      poolIsGone.awaitUninterruptibly();
+    }));
+    submitted = true;
+  });
+  owner.reset();
+  see("whileRunning", ran.entries());
+  poolIsGone.countDown();
+  submitter.join();
+  worker->join();
+  see("after", ran.entries());
+  expectSeen("whileRunning=[]; after=[destroyed]");
+}
+
 // Covers: hazard:G5 hazard:B14
 TEST_F(Lifetime, WhatADyingWorkerForksIsCancelledWithThePool) {
   const auto forkOnTheWayOut = [&](fj::ForkJoinWorkerThread& /*worker*/,
