@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -77,12 +78,33 @@ class Tarball(OutsideCase):
     def test_find_package(self) -> None:
         self.check_consumer("build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
-    def test_pkg_config(self) -> None:
+    def flags(self) -> list[str]:
         [description] = self.prefix.rglob("forkjoin-jdk8.pc")
-        flags = self.call("env", f"PKG_CONFIG_PATH={description.parent}", "pkg-config",
-                          "--cflags", "--libs", "forkjoin-jdk7", "forkjoin-jdk8")
-        self.call(CXX, *STRICT, *CONSUMER.glob("*.cpp"), *shlex.split(flags), "-o", "program")
+        return shlex.split(self.call("env", f"PKG_CONFIG_PATH={description.parent}", "pkg-config",
+                                     "--cflags", "--libs", "forkjoin-jdk7", "forkjoin-jdk8"))
+
+    def test_pkg_config(self) -> None:
+        self.call(CXX, *STRICT, *CONSUMER.glob("*.cpp"), *self.flags(), "-o", "program")
         self.assertEqual(self.call("./program"), "7 8 one common pool\n")
+
+    def test_one_copy_of_the_static_library_frees_the_tasks_of_another(self) -> None:
+        self.call(CXX, *STRICT, "-shared", "-fPIC", CONSUMER / "plugin.cpp", *self.flags(),
+                  "-o", "first.so")
+        shutil.copy(self.scratch / "first.so", self.scratch / "second.so")
+        # glibc then overwrites freed memory, so that a slab left on the wrong list shows.
+        counts = self.call("env", "MALLOC_PERTURB_=165", "timeout", "60", sys.executable,
+                           CONSUMER / "host.py", "./first.so", "./second.so")
+        self.assertEqual(counts.split(), ["1000"] * 20)
+
+    def test_a_recursive_task_cannot_move_its_result_elsewhere(self) -> None:
+        for variant in ("jdk7", "jdk8"):
+            source = (f"#include <forkjoin/{variant}.hpp>\n"
+                      f"struct Task : forkjoin::{variant}::RecursiveTask<int> "
+                      "{ int* rawResult() override; };\n")
+            result = subprocess.run(
+                [CXX, *STRICT, "-fsyntax-only", "-I", self.prefix / "include", "-xc++", "-"],
+                input=source, capture_output=True, text=True, check=False)
+            self.assertRegex(result.stderr, "error: .*rawResult.*final")
 
     def test_each_public_header_compiles_alone_without_a_warning(self) -> None:
         include = self.prefix / "include"

@@ -14,6 +14,8 @@ using Block = BlockList::Block;
 constexpr std::size_t kSlabSize = std::size_t{16} << 10;
 constexpr std::size_t kMostSpareSlabs = (std::size_t{32} << 20) / kSlabSize;
 
+struct Store;
+
 // Aligned to its size, so that a block's address tells its slab.
 class alignas(kSlabSize) Slab {
  public:
@@ -51,6 +53,7 @@ class alignas(kSlabSize) Slab {
     ++freeCount_;
   }
 
+  Store* owner = nullptr;  // each module that links the static library may have a store of its own
   Slab* next = nullptr;
   Slab* previous = nullptr;
 
@@ -104,6 +107,22 @@ struct Store {
 };
 constinit Store store;
 
+// The caller holds the owner's mutex.
+void putBack(Store& owner, Block* block, std::size_t blockClass, bool keepSpares) {
+  SlabList& slabs = owner.withFreeBlocks[blockClass];
+  Slab& slab = Slab::of(block);
+  if (!slab.hasFreeBlocks()) slabs.add(slab);
+  slab.put(block);
+  if (!slab.isUnused()) return;
+
+  slabs.remove(slab);
+  if (keepSpares && owner.spares.size() < kMostSpareSlabs) {
+    owner.spares.add(slab);
+  } else {
+    delete &slab;
+  }
+}
+
 }  // namespace
 
 BlockChain takeFromSlabs(std::size_t blockClass, std::uint32_t most) {
@@ -114,6 +133,7 @@ BlockChain takeFromSlabs(std::size_t blockClass, std::uint32_t most) {
     if (spare != nullptr) store.spares.remove(*spare);
     lock.unlock();  // a new-handler may free tasks
     Slab& slab = spare != nullptr ? *spare : *new Slab;
+    slab.owner = &store;
     slab.cutUp(blockClass);
     lock.lock();
     slabs.add(slab);
@@ -134,21 +154,11 @@ BlockChain takeFromSlabs(std::size_t blockClass, std::uint32_t most) {
 }
 
 void returnToSlabs(Block* head, std::size_t blockClass, bool keepSpares) noexcept {
-  if (head == nullptr) return;
-  const std::lock_guard lock(store.mutex);
-  SlabList& slabs = store.withFreeBlocks[blockClass];
   while (head != nullptr) {
-    Block* const block = std::exchange(head, head->next);
-    Slab& slab = Slab::of(block);
-    if (!slab.hasFreeBlocks()) slabs.add(slab);
-    slab.put(block);
-    if (!slab.isUnused()) continue;
-
-    slabs.remove(slab);
-    if (keepSpares && store.spares.size() < kMostSpareSlabs) {
-      store.spares.add(slab);
-    } else {
-      delete &slab;
+    Store& owner = *Slab::of(head).owner;
+    const std::lock_guard lock(owner.mutex);
+    while (head != nullptr && Slab::of(head).owner == &owner) {
+      putBack(owner, std::exchange(head, head->next), blockClass, keepSpares);
     }
   }
 }

@@ -44,7 +44,8 @@ class Counted {
     }
   }
 
-  // Runs when the last reference has gone.
+  // Runs when the last reference has gone. `tryDeleteInline` bypasses it, so a task that overrides
+  // it must not be `isQuickToDelete`.
   virtual void dispose() const noexcept { delete this; }
 
   // For a `dispose` that hands the object to a new owner.

@@ -81,8 +81,8 @@ class TypedTask : public Base {
   }
 
  protected:
-  // Override this and `setRawResult` to keep the result in a field of your own. It is not asked for
-  // what a `RecursiveTask`'s `compute` has returned.
+  // Override this and `setRawResult` to keep the result in a field of your own. It is final in
+  // `RecursiveTask`, as in Java, so what `compute` has returned is read without asking.
   virtual V* rawResult() { return result_.find(); }
 
   ResultSlot<V>& resultSlot() { return result_; }
@@ -128,6 +128,9 @@ class TypedTask<Base, void> : public Base {
   void getRawResult() {}
   void takeRawResult() {}
   virtual void setRawResult() {}
+
+ protected:
+  virtual void* rawResult() { return nullptr; }  // only for `RecursiveTask` to make final
 
  private:
   friend bool isQuickToDelete(const TypedTask& task) { return task.isLeftWithoutFailure(); }
