@@ -242,7 +242,10 @@ void mergeSort(std::span<int> numbers) {
   const std::span<int> left = numbers.first(numbers.size() / 2);
   const std::span<int> right = numbers.subspan(left.size());
   Task::invokeAll(task([=] { mergeSort(left); }), task([=] { mergeSort(right); }));
-  std::inplace_merge(numbers.begin(), numbers.begin() + std::ssize(left), numbers.end());
+  // Not `inplace_merge`: clang 19 warns of a deprecated call inside libstdc++ 12's.
+  std::vector<int> merged(numbers.size());
+  std::ranges::merge(left, right, merged.begin());
+  std::ranges::copy(merged, numbers.begin());
 }
 
 // Covers: RecursiveActionTest.testSortTaskDemo hazard:C8
