@@ -100,6 +100,21 @@ TEST_F(Lifetime, ALongChainOfTasksIsDestroyedInBoundedStack) {
   });
 }
 
+TEST_F(Lifetime, AFinalTaskThatOverridesDisposeEndsThroughIt) {
+  struct Disposing final : fj::RecursiveAction {
+    explicit Disposing(int& count) : disposals(count) {}
+    void compute() override {}
+    void dispose() const noexcept override {
+      ++disposals;
+      fj::RecursiveAction::dispose();
+    }
+    int& disposals;
+  };
+  int disposals = 0;
+  make<Disposing>(disposals).reset();
+  EXPECT_EQ(disposals, 1);
+}
+
 TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
   const std::ptrdiff_t before = bytesInUse();
   const auto burst = [] {
@@ -169,9 +184,6 @@ TEST_F(Lifetime, TheDestructorWaitsThroughAnInterruptAndCancelsWhatCannotRun) {
 // destructor cancels what is queued.
 // Covers: hazard:G5
 TEST_F(Lifetime, ATaskThatARacingSubmissionStartsOutlivesThePool) {
-  struct Worker final : fj::ForkJoinWorkerThread {
-    explicit Worker(fj::ForkJoinPool& pool) : ForkJoinWorkerThread(pool) {}
-  };
   struct SlowToCancel final : Job {
     explicit SlowToCancel(Body body) : Job("slow", nullptr), delay(std::move(body)) {}
     bool cancel(bool mayInterruptIfRunning) override {
@@ -185,7 +197,7 @@ TEST_F(Lifetime, ATaskThatARacingSubmissionStartsOutlivesThePool) {
   const auto factory = [&](fj::ForkJoinPool& pool) -> Ref<fj::ForkJoinWorkerThread> {
     if (++factoryCalls != 2) return nullptr;
     waitAtGate();
-    return worker = make<Worker>(pool);
+    return worker = fj::ForkJoinPool::defaultForkJoinWorkerThreadFactory(pool);
   };
   auto owner =
       std::make_unique<fj::ForkJoinPool>(inCurrentMode({.parallelism = 1, .factory = factory}));

@@ -117,7 +117,6 @@ class BasicCountedCompleter : public ForkJoinTask<V>, public CountedCompleterBas
   CountedCompleterBase* asCompleter() final { return this; }
   void internalPropagateException(port::Failure& failure) final { propagateException(failure); }
 
-  friend bool isQuickToDelete(const BasicCountedCompleter& /*task*/) { return false; }
   void dispose() const noexcept final {
     if (livesWithCompleter_ && completerCount_) {
       this->resurrect();

@@ -44,8 +44,7 @@ class Counted {
     }
   }
 
-  // Runs when the last reference has gone. `tryDeleteInline` bypasses it, so a task that overrides
-  // it must not be `isQuickToDelete`.
+  // Runs when the last reference has gone.
   virtual void dispose() const noexcept { delete this; }
 
   // For a `dispose` that hands the object to a new owner.
@@ -72,6 +71,11 @@ class Counted {
     if (hasOneOwner() || count_.fetch_sub(1, std::memory_order_acq_rel) == 1) [[unlikely]] {
       disposeInBoundedStack();
     }
+  }
+
+  template <class T>
+  static constexpr bool inheritsDispose() {
+    return requires { requires std::same_as<decltype(&T::dispose), decltype(&Counted::dispose)>; };
   }
 
   // The usual end of a task, with no virtual call. Once these tests have ruled out the rare work in
@@ -146,7 +150,7 @@ class Ref {
   ~Ref() {
     T* const object = object_;
     if (object == nullptr) return;
-    if constexpr (DeletableInline<T>) {
+    if constexpr (DeletableInline<T> && Counted::inheritsDispose<T>()) {
       if (Counted::tryDeleteInline(object)) [[likely]] {
         return;
       }
