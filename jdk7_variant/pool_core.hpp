@@ -186,6 +186,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   [[nodiscard]] EventCount repairReusedName(EventCount name) const;
   bool repairEndlessRebirth(const std::exception_ptr& cause);
   bool repairWorkLeftWithoutMemory(const port::Failure& failure);
+  bool repairTasksLeftByHook(Worker& self) const;
   [[nodiscard]] bool isAnyTaskQueued() const;
   [[nodiscard]] bool hasUnattendedWork() const;
   [[nodiscard]] bool isLeftWithoutMemory(const std::exception_ptr& cause) const;

@@ -94,6 +94,7 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   [[nodiscard]] TaskRef peekTask() const;
   [[nodiscard]] Int getQueueSize(port::Site site = port::Site::here()) const;
   void execTask(TaskRef task);
+  void execLocalTasks();
 
   // scanning.cpp
   TaskRef pollTask();
@@ -137,7 +138,6 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   TaskRef locallyDeqTask();
   TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,
                     port::Site site = port::Site::here());
-  void execLocalTasks();
 
   Int nextSeed();
   WorkerGuard findVictim(const Registry& workers);

@@ -130,4 +130,15 @@ void PoolCore::cancelWorkLeftWithoutMemory() {
   }
 }
 
+// K19: a worker that is alone scans only the first deque, since one that rests has always emptied
+// its own. That is not so if `onStart` queued a task. Returns true if it has run such tasks.
+bool PoolCore::repairTasksLeftByHook(Worker& self) const {
+  if (!repairs->since(2) || self.peekSize() <= 0 ||
+      !repairs->takePrecaution(19, "runs what onStart queued")) {
+    return false;
+  }
+  self.execLocalTasks();
+  return true;
+}
+
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -12,7 +12,7 @@ void PoolCore::work(Worker& self) {
     if (seen.isStopping()) return;
     if (!swept && seen.activeSurplus() <= 0) {
       swept = scan(self, seen.activeSurplus());
-    } else if (tryAwaitWork(self, seen)) {
+    } else if (repairTasksLeftByHook(self) || tryAwaitWork(self, seen)) {  // Repair K19
       swept = false;
     }
   }

@@ -71,6 +71,26 @@ TEST_F(Repairs, ATaskOutlastsSeveralWorkersThatDieInOnStart) {
   EXPECT_EQ(acts("K17"), perVariant(0U, isRepaired() ? 5U : 0U));
 }
 
+TEST_F(Repairs, ASpareInExcessRunsWhatItsOnStartSubmitted) {
+  start({.onStart = [this](int worker, const Body& base) {
+    base();
+    if (worker != 2) return;
+    release();
+    awaitReady();
+    pool()->execute(b);
+    c->invoke();
+  }});
+  inside([&] {
+    blockAtGate();
+    ready = true;
+    awaitDone(c);
+    awaitBlocked(c);
+    EXPECT_EQ(state(b), perVariant(isRepaired() ? "normal" : "pending", "normal"));
+  });
+  EXPECT_EQ(acts("K19"), perVariant(isRepaired() ? 1U : 0U, 0U));
+  pool()->shutdownNow();
+}
+
 // As when there is memory for a worker and none for its deque.
 TEST_F(Repairs, TasksEndIfNoWorkerOfSeveralCanEverStart) {
   start({.parallelism = 4, .onStart = [this](int /*worker*/, const Body& /*base*/) {

@@ -51,4 +51,7 @@ CAUSES: dict[tuple[str, str], list[str]] = {
         ["a is still in", "starts one: worker 1", "is dying of Boom1", "in all 1→0"],
     ("K17_rebirth", "jdk7-exact-fj2-s1"):
         ["worker 99 is dying", "starts one: worker 100", "does not expect"],
+    ("K19", "jdk7-exact-fj2-s1"):
+        ["b is still in worker 2's deque", "worker 2 forks b", "too many workers active",
+         "worker 1 finds no work"],
 }
