@@ -2,7 +2,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # The format: model, reader, writer and generator.
 add_library(forkjoin_scenario STATIC
-  src/file.cpp src/generator.cpp src/json.cpp src/model.cpp src/operations.cpp src/step_reader.cpp)
+  src/file.cpp src/json.cpp src/model.cpp src/operations.cpp src/step_reader.cpp
+  src/generator.cpp src/generated_callers.cpp src/generated_incidents.cpp src/generated_tasks.cpp)
 add_library(forkjoin::scenario ALIAS forkjoin_scenario)
 target_include_directories(forkjoin_scenario PUBLIC include)
 target_compile_features(forkjoin_scenario PUBLIC cxx_std_20)
@@ -23,7 +24,7 @@ endforeach()
 
 # Parsing the same headers for each file would be most of the build time.
 set_target_properties(forkjoin_scenario forkjoin_interpreter PROPERTIES UNITY_BUILD ${unity})
-set_source_files_properties(src/json.cpp src/generator.cpp interpreter/bindings.cpp
+set_source_files_properties(src/json.cpp interpreter/bindings.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(BUILD_TESTING)
