@@ -232,6 +232,7 @@ forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreO
       report.escapedExceptions += total.escapedExceptions;
       report.firstEscaped = total.firstEscaped;
       report.firstEscapedToken = total.firstEscapedToken;
+      report.firstEscapedSeed = total.firstEscapedSeed;
     }
     total = std::move(report);
     if (total.failed() || replaying || total.schedules >= options.schedules) return total;

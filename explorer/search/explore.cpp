@@ -46,6 +46,7 @@ void tally(const sim::Experiment& experiment, const sim::TrialResult& trial,
   if (report.escapedExceptions == 0 && !trial.escapedExceptions.empty()) {
     report.firstEscaped = trial.escapedExceptions.front();
     report.firstEscapedToken = sim::toToken(trial.schedule);
+    report.firstEscapedSeed = trial.schedule.seed;
   }
   report.escapedExceptions += trial.escapedExceptions.size();
 }

@@ -2,6 +2,8 @@
 
 #include "designs.hpp"
 
+#include <forkjoin/sim/growing.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -80,18 +82,17 @@ SpinWatch::Verdict SpinWatch::observe(const Step& step) {
   if (step.object.kind != Kind::variable) return {};
   const auto thread = static_cast<std::size_t>(step.thread);
   const auto variable = static_cast<std::size_t>(step.object.number);
-  if (thread >= changesByThread_.size()) changesByThread_.resize(thread + 1);
-  if (variable >= changesToVariable_.size()) changesToVariable_.resize(variable + 1);
+  std::uint64_t& byThread = entryFor(changesByThread_, thread);
+  std::uint64_t& changes = entryFor(changesToVariable_, variable);
   if (step.changesVariable) {
-    ++changesByThread_[thread];
-    ++changesToVariable_[variable];
+    ++byThread;
+    ++changes;
     return {};
   }
   Visits& visits = visits_[std::uint64_t{thread} << 32 | variable];
-  const std::uint64_t changes = changesToVariable_[variable];
   if (visits.changesToVariable != changes) visits = {.changesToVariable = changes};
-  if (visits.changesByThread != changesByThread_[thread]) visits.idle = 0;
-  visits.changesByThread = changesByThread_[thread];
+  if (visits.changesByThread != byThread) visits.idle = 0;
+  visits.changesByThread = byThread;
   return {.yields = ++visits.idle % kVisitsToYield == 0,
           .hurriesClock = ++visits.all % kVisitsToHurry == 0};
 }

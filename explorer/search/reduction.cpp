@@ -3,6 +3,7 @@
 #include "schedule.hpp"
 
 #include <forkjoin/port/integers.hpp>
+#include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -22,13 +23,11 @@ std::span<const Use> Turns::footprintOf(std::size_t turn) const {
 
 // A turn is known by those that it depends on. Words are left out, since orders number them apart.
 void Turns::advanceState(int thread, std::span<const Use> footprint) {
-  const auto place = static_cast<std::size_t>(thread);
-  if (place >= lastOfThread_.size()) lastOfThread_.resize(place + 1);
-  std::uint64_t hash = port::splitMix(lastOfThread_[place] + place + 1);
+  std::uint64_t& last = entryFor(lastOfThread_, thread);
+  std::uint64_t hash = port::splitMix(last + static_cast<std::uint64_t>(thread) + 1);
   for (const Use& use : footprint) {
     if (use.word == Use::kOthersReadiness) continue;
-    if (use.word >= words_.size()) words_.resize(use.word + 1);
-    const Word& word = words_[use.word];
+    const Word& word = entryFor(words_, use.word);
     hash = port::splitMix(hash + word.lastWrite);
     if (use.word == Use::kClock) hash = port::splitMix(hash + turns_.size());
     if (use.word == Use::kTimeoutNear) turnsToLastTimeout_ = turns_.size();
@@ -39,7 +38,7 @@ void Turns::advanceState(int thread, std::span<const Use> footprint) {
     Word& word = words_[use.word];
     word = use.writes ? Word{hash, 0} : Word{word.lastWrite, word.readsSince + hash};
   }
-  state_ += hash - std::exchange(lastOfThread_[place], hash);
+  state_ += hash - std::exchange(last, hash);
 }
 
 // If the thread resumes only for the moved step and is preempted again, the schedule's twin is one
@@ -50,8 +49,8 @@ void Interference::add(const Turns& run) {
   std::size_t turn = turn_;
   for (; turn < run.size() && run.threadOf(turn) != preempted_; ++turn) {
     for (const Use& use : run.footprintOf(turn)) {
-      if (use.word >= words_.size()) words_.resize(use.word + 1);
-      words_[use.word] = std::max(words_[use.word], use.writes ? Mark::written : Mark::read);
+      Mark& mark = entryFor(words_, use.word);
+      mark = std::max(mark, use.writes ? Mark::written : Mark::read);
     }
     if (mayPreemptAgain_ && turn + 1 < run.size() && !run.isPlainChoice(turn + 1)) isFixed_ = true;
   }

@@ -1,6 +1,7 @@
 #include "schedule.hpp"
 
 #include <forkjoin/port/integers.hpp>
+#include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>
 #include <array>
@@ -77,11 +78,7 @@ RandomStrategy::RandomStrategy(std::uint64_t seed, bool eagerClock) : dice_(seed
   earlyWakeOdds_ = eagerClock ? Four{0, 50, 300, 2000}[dice_.indexBelow(4)] : 0;
 }
 
-std::uint64_t& RandomStrategy::stalledUntil(int thread) {
-  const auto index = static_cast<std::size_t>(thread);
-  if (index >= stalledUntil_.size()) stalledUntil_.resize(index + 1);
-  return stalledUntil_[index];
-}
+std::uint64_t& RandomStrategy::stalledUntil(int thread) { return entryFor(stalledUntil_, thread); }
 
 // Those in that state, in the order in which they started.
 const std::vector<int>& RandomStrategy::threadsThatAre(Readiness wanted, const Roster& threads) {

@@ -9,10 +9,15 @@ namespace {
 std::string describeEscapes(const ExploreReport& report) {
   if (report.escapedExceptions == 0) return "";
   const bool several = report.escapedExceptions > 1;
+  // A random schedule that has not been shrunk can have a token of several pages.
+  constexpr std::size_t kLongestShown = 200;
+  const std::string run = report.firstEscapedToken.size() <= kLongestShown
+                              ? report.firstEscapedToken
+                              : "the run with seed " + std::to_string(report.firstEscapedSeed);
   return (several ? std::to_string(report.escapedExceptions) + " exceptions" : "1 exception") +
          " escaped from a task, and no thread was given " +
          (several ? "them. The first" : "it. It") + " was \"" + report.firstEscaped + "\", in " +
-         report.firstEscapedToken + ".\n";
+         run + ".\n";
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <forkjoin/port/failure.hpp>
 #include <forkjoin/port/integers.hpp>
+#include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -169,12 +170,12 @@ class Trial final : public Scheduler {
   // Values are left out, since a program may well keep addresses in its variables.
   void addToFingerprint(const Step& step) {
     const auto thread = static_cast<std::size_t>(step.thread);
-    if (thread >= histories_.size()) histories_.resize(thread + 1);
+    std::uint64_t& history = entryFor(histories_, thread);
     const auto what = static_cast<std::uint64_t>(step.source.line) << 32 | thread << 8 |
                       static_cast<std::uint64_t>(step.op);
-    result_.fingerprint -= histories_[thread];
-    histories_[thread] = port::splitMix(histories_[thread] ^ what);
-    result_.fingerprint += histories_[thread];
+    result_.fingerprint -= history;
+    history = port::splitMix(history ^ what);
+    result_.fingerprint += history;
   }
 
   bool allowsRepair(const Deed& deed) override {

@@ -1,5 +1,7 @@
 #include "watchdog.hpp"
 
+#include <forkjoin/sim/growing.hpp>
+
 #include <execinfo.h>
 #include <unistd.h>
 
@@ -81,9 +83,7 @@ void Watchdog::restoreSignals() {
 }
 
 void Watchdog::noteStart(int thread, const SourceLine& source) {
-  const auto place = static_cast<std::size_t>(thread);
-  if (place >= starts_.size()) starts_.resize(place + 1);
-  starts_[place] = source;
+  entryFor(starts_, thread) = source;
 }
 
 // It counts its own wake-ups, so that time spent stopped, as in a debugger, counts as one second.

@@ -33,6 +33,7 @@ DEFECTS = {
     "K16": (None, "deadlock"),
     "K17": (None, "stranded task"),
     "K17_rebirth": ("unexpected outcome", None),
+    "K19": ("stranded task", None),
 }
 # Where the first thousand seeds do not find it.
 FIRST_SEEDS = {"K15_timeout": 46160}
@@ -66,6 +67,13 @@ class Repairs(FjlabCase):
                 report = self.report("explore", name, "--replay", token, status=1)
                 kind = report["variants"][variant]["finding"]["kind"]
                 self.assertIn((name, variant, kind), faults())
+
+    def test_an_escape_in_a_long_random_schedule_is_named_by_its_seed(self) -> None:
+        search = ("explore", "generated", "--variant", "jdk8", "--schedules")
+        token = self.report(*search, 10)["variants"]["jdk8"]["escapedExceptions"]["token"]
+        [seed] = re.findall(r"in the run with seed (\d+)\.", self.fjlab(*search, 10).stdout)
+        again = self.report(*search, 1, "--seed", seed)["variants"]["jdk8"]
+        self.assertEqual(again["escapedExceptions"]["token"], token)
 
     def test_generated_scenarios_use_every_operation_and_find_nothing_by_default(self) -> None:
         for variant in self.report("explore", "generated", "--schedules", 100)["variants"].values():

@@ -46,7 +46,6 @@ class Causality {
   };
 
   Actor& actorOf(int thread);
-  Word& wordAt(std::size_t word);
 
   bool tracking_ = false;
   std::vector<Actor> actors_;

@@ -1,5 +1,7 @@
 #include "machine.hpp"
 
+#include <forkjoin/sim/growing.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
@@ -108,9 +110,7 @@ void Machine::launch(SimThread& thread, port::Runnable body, std::size_t stackSi
   thread.number = nameOf(thread.identity()).number;
   thread.started = true;
   thread.locals.thread = port::Ref<SimThread>(&thread).detach();
-  const auto place = static_cast<std::size_t>(thread.number);
-  if (place >= threads_.size()) threads_.resize(place + 1);
-  threads_[place] = port::Ref<SimThread>(&thread);
+  entryFor(threads_, thread.number) = port::Ref<SimThread>(&thread);
   live.push_back(&thread);
   reconsider(thread);
   if (stepping_ == nullptr) return;

@@ -1,5 +1,7 @@
 #include <forkjoin/sim/roster.hpp>
 
+#include <forkjoin/sim/growing.hpp>
+
 #include <bit>
 
 namespace forkjoin::sim {
@@ -41,10 +43,9 @@ const ThreadStatus* Roster::earliestTimeout() const {
 
 void Roster::update(const ThreadStatus& status) {
   if (find(status.number) == nullptr) {
-    const auto number = static_cast<std::size_t>(status.number);
-    if (number >= seats_.size()) seats_.resize(number + 1);
+    entryFor(seats_, status.number) = {.place = static_cast<std::int32_t>(statuses_.size()),
+                                       .arrival = arrivals_++};
     readyBits_.resize(seats_.size() / kBitsPerWord + 1);
-    seats_[number] = {.place = static_cast<std::int32_t>(statuses_.size()), .arrival = arrivals_++};
     enlist(statuses_.emplace_back(status));
     return;
   }

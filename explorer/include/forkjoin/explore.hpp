@@ -91,10 +91,11 @@ struct ExploreReport {
   std::string howToReplay{};
 
   // Exceptions that left a task and that no thread was given, such as those of `execute`. They are
-  // no finding, since a pool is meant to outlive them. The first has its `what()` and token here.
+  // no finding, since a pool is meant to outlive them. The first has its `what()` and its run here.
   std::uint64_t escapedExceptions = 0;
   std::string firstEscaped{};
   std::string firstEscapedToken{};
+  std::uint64_t firstEscapedSeed = 0;
 
   [[nodiscard]] bool failed() const { return finding.has_value(); }
   [[nodiscard]] std::string summary() const;
