@@ -2,7 +2,8 @@
 
 set(support support/scenario.cpp support/shapes.cpp support/test_pool.cpp)
 file(GLOB shared_tests CONFIGURE_DEPENDS
-  contract/*.cpp differences/*.cpp hazards/*.cpp hazards/${FORKJOIN_PLATFORM}/*.cpp)
+  contract/*.cpp hazards/*.cpp hazards/${FORKJOIN_PLATFORM}/*.cpp)
+file(GLOB difference_tests CONFIGURE_DEPENDS differences/*.cpp)
 file(GLOB completer_tests CONFIGURE_DEPENDS jdk8_only/*.cpp)
 file(GLOB runtime_tests CONFIGURE_DEPENDS
   runtime/*.cpp runtime/${FORKJOIN_PLATFORM}/*.cpp explorer/primitives_test.cpp)
@@ -25,7 +26,7 @@ target_link_options(conformance_support
 target_compile_definitions(conformance_support PRIVATE OPERATOR_NEW="${new}")
 
 # Adds CTest entries for the tests in the sources, in each of the modes.
-function(conformance_entries name modes)
+function(conformance_entries name modes more_labels)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/gtests.py ${ARGN}
     OUTPUT_VARIABLE filters COMMAND_ERROR_IS_FATAL ANY)
@@ -47,6 +48,7 @@ function(conformance_entries name modes)
       if(filter MATCHES "^SlowIdle")
         list(APPEND label asleep)
       endif()
+      list(APPEND label ${more_labels})
       add_test(NAME ${name}.${mode}.${filter}
         COMMAND conformance_${name} --gtest_filter=${filter}:${filter}.*:*/${filter}.*)
       set_tests_properties(${name}.${mode}.${filter} PROPERTIES
@@ -66,17 +68,18 @@ foreach(design IN LISTS FORKJOIN_DESIGNS)
   if(FORKJOIN_COMPLETERS_IN_${design})
     list(APPEND tests ${completer_tests})
   endif()
-  add_executable(conformance_${design} ${support} ${tests})
+  add_executable(conformance_${design} ${support} ${tests} ${difference_tests})
   conformance_target(conformance_${design})
   forkjoin_compile_for(${design} conformance_${design})
   target_link_libraries(conformance_${design} PRIVATE conformance_support forkjoin::${design})
-  conformance_entries(${design} "repaired;exact" ${tests})
+  conformance_entries(${design} "repaired;exact" "" ${tests})
+  conformance_entries(${design} "repaired;exact" one-jdk ${difference_tests})
 endforeach()
 
 add_executable(conformance_runtime ${runtime_tests})
 conformance_target(conformance_runtime)
 target_link_libraries(conformance_runtime PRIVATE conformance_support)
-conformance_entries(runtime repaired ${runtime_tests})
+conformance_entries(runtime repaired "" ${runtime_tests})
 
 forkjoin_script_test(conformance.tables tables/check.py)
 forkjoin_unittest(conformance.tables_check_finds_gaps tables/test_check.py)

@@ -4,11 +4,16 @@
 //
 // The middle two verdicts are about the scenario, on which the port and the JDK agreed. The exit
 // status is 1 if there was a mismatch, and 2 for input that is not a trace.
+//
+// Usage: lockstep_replay [--stop-at-mismatch [DESIGN]]. A design that is named, such as a copy,
+// takes the place of each trace's own.
 #include <forkjoin/scenario/interpreter.hpp>
 #include <forkjoin/scenario/round_robin.hpp>
 
 #include <iostream>
+#include <stdexcept>
 
+#include "designs.hpp"
 #include "follower.hpp"
 
 namespace {
@@ -39,11 +44,11 @@ std::string judge(const lockstep::Follower& follower, const scenario::Interprete
   return "unfinished";
 }
 
-bool replay(const lockstep::Trace& trace) {
+bool replay(const lockstep::Trace& trace, const forkjoin::about::Description* design) {
   const auto variant = trace.variant == "jdk7" ? scenario::Variant::jdk7 : scenario::Variant::jdk8;
   sim::Simulation simulation(scenario::settingsFor(trace.scenario));
   auto interpreter = scenario::Interpreter::create(
-      trace.scenario, {.variant = variant, .exact = true, .keepTasks = false});
+      trace.scenario, {.variant = variant, .exact = true, .keepTasks = false, .design = design});
   lockstep::Follower follower(trace);
   simulation.run(follower, [&] { interpreter->runMain(); });
   follower.checkEnding(simulation.liveThreads());
@@ -67,11 +72,13 @@ int main(int argc, char** argv) {
   const bool stopAtMismatch = argc > 1 && std::string_view(argv[1]) == "--stop-at-mismatch";
   std::ios::sync_with_stdio(false);
   try {
+    const auto* const design = argc > 2 ? sim::findDesign(argv[2]) : nullptr;
+    if (argc > 2 && design == nullptr) throw std::invalid_argument("no design has that name");
     bool matched = true;
     while (matched || !stopAtMismatch) {
       const std::optional<lockstep::Trace> trace = lockstep::readTrace(std::cin);
       if (!trace) break;
-      matched &= replay(*trace);
+      matched &= replay(*trace, design);
     }
     return matched ? 0 : 1;
   } catch (const std::exception& error) {

@@ -2,24 +2,33 @@
 find_path(FORKJOIN_RELACY_INCLUDE relacy/relacy.hpp REQUIRED)
 get_property(shared_sources GLOBAL PROPERTY FORKJOIN_SHARED_SOURCES)
 
-add_executable(weak_checks checker.cpp checks.cpp runtime.cpp ${shared_sources})
-target_compile_features(weak_checks PRIVATE cxx_std_20)
-target_compile_definitions(weak_checks PRIVATE
+add_library(weak_pools OBJECT checker.cpp runtime.cpp ${shared_sources})
+target_compile_features(weak_pools PUBLIC cxx_std_20)
+target_compile_definitions(weak_pools PUBLIC
   "FORKJOIN_BACKEND_HEADER=<conformance/weak/backend.hpp>")
-target_include_directories(weak_checks PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(weak_checks SYSTEM PRIVATE ${FORKJOIN_RELACY_INCLUDE})
+target_include_directories(weak_pools PUBLIC ${PROJECT_SOURCE_DIR} ${FORKJOIN_GENERATED})
+target_include_directories(weak_pools SYSTEM PRIVATE ${FORKJOIN_RELACY_INCLUDE})
 # Relacy replaces only the unsized operator delete, and jumps between stacks.
-target_compile_options(weak_checks PRIVATE -fno-sized-deallocation -U_FORTIFY_SOURCE)
-forkjoin_compile_by_directory(weak_checks ${shared_sources})
+target_compile_options(weak_pools PUBLIC -fno-sized-deallocation -U_FORTIFY_SOURCE)
+forkjoin_compile_by_directory(weak_pools ${shared_sources})
+
+add_executable(weak_checks checks.cpp)
+target_link_libraries(weak_checks PRIVATE weak_pools)
 
 set(FORKJOIN_WEAK_SCHEDULES 20000 CACHE STRING "Schedules for each weak-memory check")
-foreach(name pin guard keptGuard loan.join loan.drop loan.sharedJoin loan.sharedDrop
-    jdk7.lambda jdk8.lambda jdk7.lambdaStop jdk8.lambdaStop
-    jdk7.deque jdk8.deque jdk7.wake jdk8.wake jdk7.wakeExact jdk8.wakeExact
-    jdk7.join jdk8.join)
+foreach(name pin guard keptGuard loan.join loan.drop loan.sharedJoin loan.sharedDrop)
   add_test(NAME weak.${name} COMMAND weak_checks ${name} ${FORKJOIN_WEAK_SCHEDULES})
-  if(name MATCHES "^jdk[78]")
-    set_tests_properties(weak.${name} PROPERTIES LABELS ${CMAKE_MATCH_0})
-  endif()
 endforeach()
 forkjoin_canary(weak.canary "a store was passed by a later load" weak_checks canary 1000)
+
+foreach(design IN LISTS FORKJOIN_DESIGNS)
+  add_library(weak_checks_${design} OBJECT design_checks.cpp)
+  forkjoin_compile_for(${design} weak_checks_${design})
+  target_link_libraries(weak_checks_${design} PRIVATE weak_pools)
+  target_link_libraries(weak_checks PRIVATE weak_checks_${design})
+  foreach(check lambda lambdaStop deque wake wakeExact join)
+    set(name ${design}.${check})
+    add_test(NAME weak.${name} COMMAND weak_checks ${name} ${FORKJOIN_WEAK_SCHEDULES})
+    set_tests_properties(weak.${name} PROPERTIES LABELS ${design})
+  endforeach()
+endforeach()

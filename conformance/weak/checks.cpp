@@ -1,14 +1,15 @@
-// What is checked under the C++ memory model. Usage: weak_checks NAME SCHEDULES.
-#include <forkjoin/jdk7.hpp>
-#include <forkjoin/jdk8.hpp>
+// The checks of port/ by itself. Usage: weak_checks NAME|DESIGN.NAME SCHEDULES.
+#include "checks.hpp"
+
+#include <forkjoin/port/counted_word.hpp>
+#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/registry.hpp>
+#include <forkjoin/thread.hpp>
 
 #include <array>
 #include <iostream>
 #include <string>
-#include <string_view>
-
-#include "jdk7_variant/pool_core.hpp"
-#include "jdk8_variant/pool_core.hpp"
+#include <utility>
 
 namespace {
 
@@ -16,120 +17,8 @@ namespace port = forkjoin::port;
 using forkjoin::Thread;
 using port::make;
 using port::Ref;
+using weak::Check;
 using weak::require;
-
-// What the checks need of each design. A deque is driven by hand, in a pool that wants no worker.
-struct Jdk7 {
-  using Pool = forkjoin::jdk7::ForkJoinPool;
-  using Task = forkjoin::jdk7::RecursiveTask<int>;
-  static constexpr auto parallelInvoke = forkjoin::jdk7::parallelInvoke;
-
-  static auto makeDeque(forkjoin::jdk7::PoolCore& pool) {
-    auto deque = make<forkjoin::jdk7::Worker>(pool, port::currentThread());
-    deque->allocateQueue();
-    return deque;
-  }
-  static auto makeSaturatedCore() {
-    auto pool = make<forkjoin::jdk7::PoolCore>(forkjoin::jdk7::PoolOptions{.parallelism = 1}, 1);
-    pool->ctl.setVolatile({});
-    return pool;
-  }
-  static void push(auto& deque, const auto& task) { deque.pushTask(*task); }
-  static auto pop(auto& deque) { return deque.pollLocalTask(); }
-  static auto steal(auto& deque) { return deque.deqTask(); }
-};
-
-struct Jdk8 {
-  using Pool = forkjoin::jdk8::ForkJoinPool;
-  using Task = forkjoin::jdk8::RecursiveTask<int>;
-  static constexpr auto parallelInvoke = forkjoin::jdk8::parallelInvoke;
-
-  static auto makeDeque(forkjoin::jdk8::PoolCore& pool) {
-    auto deque = make<forkjoin::jdk8::WorkQueue>(pool, nullptr);
-    deque->growArray();
-    return deque;
-  }
-  static auto makeSaturatedCore() {
-    auto pool = make<forkjoin::jdk8::PoolCore>(forkjoin::jdk8::PoolOptions{.parallelism = 1}, 1);
-    pool->ctl.setVolatile({});
-    return pool;
-  }
-  static void push(auto& deque, const auto& task) { deque.push(*task); }
-  static auto pop(auto& deque) { return deque.pop(); }
-  static auto steal(auto& deque) { return deque.poll(); }
-};
-
-// Its payload is written before it is queued, and its mark by whoever runs it.
-template <class Design>
-class Marker final : public Design::Task {
- public:
-  explicit Marker(weak::Data& runs) : runs_(runs) {}
-
-  int compute() override {
-    runs_.write(runs_.read() + payload_.read());
-    return 1;
-  }
-
- private:
-  weak::Data payload_{1};
-  weak::Data& runs_;
-};
-
-// The ring starts with four slots, so it grows and laps under the thieves.
-template <class Design>
-void eachTaskLeavesTheDequeOnce() {
-  std::array<weak::Data, 7> runs;
-  port::becomeLender();
-  const auto pool = Design::makeSaturatedCore();
-  const auto deque = Design::makeDeque(*pool);
-  const auto run = [](const auto& task) {
-    if (task) task->quietlyInvoke();
-    return static_cast<bool>(task);
-  };
-  const auto thief = [&] {
-    for (int attempt = 0; attempt < 4; ++attempt) run(Design::steal(*deque));
-  };
-  {
-    const Thread first(thief);
-    const Thread second(thief);
-    for (weak::Data& counter : runs) {
-      Design::push(*deque, make<Marker<Design>>(counter));
-      if (&counter == &runs[1] || &counter == &runs[5]) run(Design::pop(*deque));
-    }
-    run(Design::pop(*deque));
-  }
-  while (run(Design::pop(*deque))) {
-  }
-  for (const weak::Data& counter : runs) require(counter.read() == 1, "lost, or run twice");
-}
-
-// Each submission races the worker's going to sleep, and each join the task's completion.
-template <class Design, bool kExact>
-void aSubmissionAlwaysGetsAWorker() {
-  weak::Data runs;
-  typename Design::Pool pool({.parallelism = 1, .exact = kExact});
-  for (int round = 1; round <= 3; ++round) {
-    const auto task = pool.submit(make<Marker<Design>>(runs));
-    require(task->join() == 1 && runs.read() == round, "the result is not visible");
-  }
-}
-
-// Two workers: stealing, helping, blocking and termination.
-template <class Design>
-void aForkIsJoined() {
-  std::array<weak::Data, 2> runs;
-  typename Design::Pool pool(2);
-  const auto parent = [&] {
-    const auto older = make<Marker<Design>>(runs[0]);
-    const auto newer = make<Marker<Design>>(runs[1]);
-    older->fork();
-    newer->fork();
-    newer->join();
-    older->join();
-  };
-  pool.submit(parent)->join();
-  require(runs[0].read() == 1 && runs[1].read() == 1, "lost, or run twice");
-}
 
 template <class Base>
 struct Payload final : Base, port::Object {
@@ -220,25 +109,6 @@ void aLentObjectDiesOnceAndLast() {
   require(deaths.read() == 1, "it has leaked, or died twice");
 }
 
-// The frame ends as soon as the call does, whether the bodies ran, were stolen or were cancelled.
-template <class Design, bool kStops>
-void noBodyOutlivesItsCall() {
-  typename Design::Pool pool(2);
-  const auto parent = [&] {
-    std::array<weak::Data, 2> frame;
-    const auto first = [&] {
-      frame[0].write(1);
-      if (kStops) pool.shutdownNow();
-    };
-    const bool failed = static_cast<bool>(
-        port::attempt([&] { Design::parallelInvoke(first, [&] { frame[1].write(1); }); }));
-    require(kStops ? failed || frame[1].read() == 1 : !failed && frame[1].read() == 1,
-            "a body was lost");
-    frame[1].write(2);
-  };
-  port::attempt([&] { pool.invoke(parent); });
-}
-
 // Wrong on purpose: each side stores and then loads, with no barrier between the two.
 void aMissingBarrierIsFound() {
   std::array<port::Atomic<int>, 2> flags;
@@ -254,11 +124,6 @@ void aMissingBarrierIsFound() {
   require(seen[0] + seen[1] > 0, "a store was passed by a later load");
 }
 
-struct Check {
-  std::string_view name;
-  void (*body)();
-};
-
 constexpr std::array kChecks = {
     Check{"canary", aMissingBarrierIsFound},
     Check{"pin", aPinnedReadKeepsItsObjectAlive},
@@ -268,30 +133,27 @@ constexpr std::array kChecks = {
     Check{"loan.drop", aLentObjectDiesOnceAndLast<false, false>},
     Check{"loan.sharedJoin", aLentObjectDiesOnceAndLast<true, true>},
     Check{"loan.sharedDrop", aLentObjectDiesOnceAndLast<false, true>},
-    Check{"jdk7.lambda", noBodyOutlivesItsCall<Jdk7, false>},
-    Check{"jdk8.lambda", noBodyOutlivesItsCall<Jdk8, false>},
-    Check{"jdk7.lambdaStop", noBodyOutlivesItsCall<Jdk7, true>},
-    Check{"jdk8.lambdaStop", noBodyOutlivesItsCall<Jdk8, true>},
-    Check{"jdk7.deque", eachTaskLeavesTheDequeOnce<Jdk7>},
-    Check{"jdk8.deque", eachTaskLeavesTheDequeOnce<Jdk8>},
-    Check{"jdk7.wake", aSubmissionAlwaysGetsAWorker<Jdk7, false>},
-    Check{"jdk8.wake", aSubmissionAlwaysGetsAWorker<Jdk8, false>},
-    Check{"jdk7.wakeExact", aSubmissionAlwaysGetsAWorker<Jdk7, true>},
-    Check{"jdk8.wakeExact", aSubmissionAlwaysGetsAWorker<Jdk8, true>},
-    Check{"jdk7.join", aForkIsJoined<Jdk7>},
-    Check{"jdk8.join", aForkIsJoined<Jdk8>},
 };
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  for (const Check& check : kChecks) {
-    if (argc == 3 && check.name == argv[1] && std::atol(argv[2]) > 0) {
-      return port::checkWeakly(check.body, std::stoul(argv[2])) ? 0 : 1;
+#define FORKJOIN_DESIGN(name) {#name ".", weak::designs::name},
+  const std::initializer_list<std::pair<const char*, weak::Checks>> groups = {
+      {"", kChecks},
+#include "designs.inc"
+  };
+#undef FORKJOIN_DESIGN
+  std::string names;
+  for (const auto& [prefix, checks] : groups) {
+    for (const Check& check : checks) {
+      const std::string name = prefix + std::string(check.name);
+      if (argc == 3 && name == argv[1] && std::atol(argv[2]) > 0) {
+        return port::checkWeakly(check.body, std::stoul(argv[2])) ? 0 : 1;
+      }
+      names += ' ' + name;
     }
   }
-  std::cerr << "usage: weak_checks NAME SCHEDULES, where NAME is one of:";
-  for (const Check& check : kChecks) std::cerr << ' ' << check.name;
-  std::cerr << '\n';
+  std::cerr << "usage: weak_checks NAME SCHEDULES, where NAME is one of:" << names << '\n';
   return 2;
 }
