@@ -8,14 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
+import matrix_quick
+import matrix_report
 from matrix_cells import CELLS
-from matrix_report import Cell, Tally, failed_case, junit, markdown, table
-from project import ROOT, Unusable, build, succeeds
+from matrix_report import Cell, junit
+from outcomes import Tally, canaries, ctest
+from project import RELEASES, ROOT, Unusable, build, designs
 
-VARIANTS = ["jdk7", "jdk8"]
+VARIANTS = list(RELEASES)
 # Tests labelled `asleep` wait out real idle timeouts, and need no core meanwhile.
 SLEEPERS_AT_ONCE = 10
 
@@ -24,23 +27,11 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
 
 
-def ctest(cell: str, selection: list[str]) -> Tally:
-    report = ROOT / "build" / cell / "ctest.xml"
-    report.unlink(missing_ok=True)
-    clean_exit = succeeds("ctest", "--preset", cell, "--progress", "--no-tests=ignore",
-                          "--output-junit", report, *selection)
-    cases = ElementTree.parse(report).findall("testcase") if report.exists() else []
-    # CTest writes a test that it could not start as skipped: only its exit status objects.
-    if not clean_exit and not Tally(cases).failures:
-        cases.append(failed_case("ctest could not run every test"))
-    return Tally(cases)
-
-
 def test_column(cell: str, column: str, options: argparse.Namespace) -> Tally:
     excluded = ["canary", "slow"] if options.quick else ["canary"]
     selection = ["--tests-regex", options.filter, "--repeat", f"until-fail:{options.repeat}"]
-    if column in VARIANTS:
-        selection += ["--label-regex", column]
+    if column != "other":
+        selection += ["--label-regex", f"^{column}(-slow)?$"]
     else:
         excluded += VARIANTS
     busy = ctest(cell, [*selection, "--label-exclude", "|".join([*excluded, "asleep"])])
@@ -54,8 +45,8 @@ def test_cell(cell: Cell, options: argparse.Namespace) -> None:
         cell.problem = "the build failed"
         return
     if CELLS[cell.name].has_canaries:
-        canaries = cell.tallies["canaries"] = ctest(cell.name, ["--label-regex", "canary"])
-        if canaries.failures or not canaries.passed:
+        cell.tallies["canaries"] = canaries(cell.name)
+        if not cell.tallies["canaries"].is_clean:
             cell.problem = "the checker is not live"
             return
     columns = [options.variant] if options.variant else [*VARIANTS, "other"]
@@ -77,6 +68,12 @@ def run_cell(name: str, options: argparse.Namespace) -> Cell:
     return cell
 
 
+def run_cells(options: argparse.Namespace) -> Iterator[Cell]:
+    for number, name in enumerate(options.cells, 1):
+        print(f"== [{number}/{len(options.cells)}] {name}", file=sys.stderr, flush=True)
+        yield run_cell(name, options)
+
+
 def provenance() -> str:
     commit = output_of("git", "describe", "--always", "--dirty") if shutil.which("git") else ""
     command = shlex.join(["./run", "matrix", *sys.argv[1:]])
@@ -96,14 +93,19 @@ def parse_options() -> argparse.Namespace:
                         help="a cell (clang-tsan), compiler (gcc) or mode (asan); default: all")
     parser.add_argument("--list", action="store_true", help="print the cells and stop")
     parser.add_argument("--filter", default=".", metavar="REGEX", help="only tests of these names")
-    parser.add_argument("--variant", choices=VARIANTS, help="only this variant's tests")
-    parser.add_argument("--quick", action="store_true", help="leave out the tests labelled slow")
+    parser.add_argument("--variant", type=str.lower, choices=designs(),
+                        help="only this design's tests")
+    parser.add_argument("--quick", action="store_true",
+                        help="a little of every checker, for a verdict on an edit; with a CELL, "
+                             "--filter or --repeat, only leave out the tests labelled slow")
     parser.add_argument("--repeat", type=positive, default=1, metavar="N",
                         help="run each test N times, or until it fails")
     parser.add_argument("--output", type=Path, default=ROOT / "build" / "matrix", metavar="DIR",
                         help="where junit.xml and summary.md go (default: build/matrix)")
     options = parser.parse_args()
 
+    picks_tests = options.cells or options.filter != "." or options.repeat != 1
+    options.verdict = options.quick and not picks_tests
     chosen = [] if options.cells else list(CELLS)
     for word in options.cells:
         matching = [cell for cell in CELLS if word in (cell, *cell.split("-"))]
@@ -130,21 +132,21 @@ def main() -> int:
         print("\n".join(options.cells))
         return 0
 
+    report = matrix_quick if options.verdict else matrix_report
     cells = []
     written = False
-    for number, name in enumerate(options.cells, 1):
-        print(f"== [{number}/{len(options.cells)}] {name}", file=sys.stderr, flush=True)
-        cells.append(run_cell(name, options))
+    for cell in matrix_quick.run(options.variant) if options.verdict else run_cells(options):
+        cells.append(cell)
         # Written after every cell, so that an interrupted run keeps what it found.
         try:
             junit(cells).write(options.output / "junit.xml", encoding="utf-8", xml_declaration=True)
-            (options.output / "summary.md").write_text(markdown(cells, provenance()))
+            (options.output / "summary.md").write_text(report.markdown(cells, provenance()))
             written = True
         except OSError as error:
             print(f"cannot write to {options.output}: {error.strerror}", file=sys.stderr)
             written = False
 
-    print(table(cells))
+    print(report.table(cells))
     if written:
         print(f"Wrote junit.xml and summary.md in {options.output}", file=sys.stderr)
     if any(cell.failures for cell in cells):

@@ -3,44 +3,10 @@
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
-from project import aligned_table
+from outcomes import Tally, failed_case, skipped_case
+from project import RELEASES, aligned_table
 
-COLUMNS = ["canaries", "jdk7", "jdk8", "other"]
-
-
-def failed_case(name: str) -> Element:
-    case = Element("testcase", name=name, status="fail")
-    SubElement(case, "failure", message=name)
-    return case
-
-
-def skipped_case(reason: str) -> Element:
-    case = Element("testcase", name=reason, status="notrun")
-    SubElement(case, "skipped", message=reason)
-    return case
-
-
-@dataclass
-class Tally:
-    """The JUnit test cases of one column of one cell."""
-
-    cases: list[Element]
-
-    @property
-    def failures(self) -> list[str]:
-        return [case.attrib["name"] for case in self.cases if case.get("status") == "fail"]
-
-    @property
-    def passed(self) -> int:
-        return sum(case.get("status") == "run" for case in self.cases)
-
-    @property
-    def skipped(self) -> int:
-        return len(self.cases) - self.passed - len(self.failures)
-
-    def __str__(self) -> str:
-        counts = {"passed": self.passed, "FAILED": len(self.failures), "skipped": self.skipped}
-        return ", ".join(f"{count} {word}" for word, count in counts.items() if count) or "-"
+COLUMNS = ["canaries", *RELEASES, "other"]
 
 
 @dataclass
@@ -67,14 +33,20 @@ class Cell:
 
 
 def table(cells: list[Cell]) -> str:
-    rows = [["configuration", "version", *COLUMNS, "time", "result"]]
+    columns = dict.fromkeys([*COLUMNS, *(column for cell in cells for column in cell.tallies)])
+    rows = [["configuration", "version", *columns, "time", "result"]]
     for cell in cells:
         rows.append([cell.name, cell.compiler_version,
-                     *(str(cell.tallies.get(column, "-")) for column in COLUMNS),
+                     *(str(cell.tallies.get(column, "-")) for column in columns),
                      f"{cell.seconds:.0f} s", cell.result])
     failures = [f"- {cell.name}: `{failure}`" for cell in cells for failure in cell.failures]
+    return with_lists(rows, cells, {"Failures:": failures})
+
+
+def with_lists(rows: list[list[str]], cells: list[Cell], lists: dict[str, list[str]]) -> str:
+    """The table, and under it the cells that were skipped and each list that has a line."""
     skips = [f"- {cell.name}: {cell.skipped_because}" for cell in cells if cell.skipped_because]
-    lists = {"Skipped:": skips, "Failures:": failures}
+    lists = {"Skipped:": skips} | lists
     return "\n\n".join([aligned_table(rows),
                         *("\n".join([title, *lines]) for title, lines in lists.items() if lines)])
 

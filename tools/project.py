@@ -65,9 +65,9 @@ def output_of(*command: str | Path, cwd: Path = ROOT, seconds: int = 1800) -> st
         raise Unusable(str(error)) from error
 
 
-def build(preset: str) -> bool:
+def build(preset: str, *targets: str) -> bool:
     return (succeeds("cmake", "--preset", preset, "--log-level=WARNING")
-            and succeeds("cmake", "--build", "--preset", preset))
+            and succeeds("cmake", "--build", "--preset", preset, "--", *targets))
 
 
 def designs() -> dict[str, str]:
