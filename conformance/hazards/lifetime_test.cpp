@@ -164,6 +164,7 @@ TEST_F(Lifetime, AFinalTaskThatOverridesDisposeEndsThroughIt) {
 }
 
 TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
+  port::emptyBlockCache();  // of what earlier tests left
   const std::ptrdiff_t before = bytesInUse();
   const auto burst = [] {
     std::vector<Ref<fj::ForkJoinTaskBase>> tasks(30'000);
@@ -172,7 +173,10 @@ TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
   fj::ForkJoinPool(1).submit(burst)->join();
   EXPECT_LT(bytesInUse() - before, 100'000);
   burst();
-  EXPECT_LT(bytesInUse() - before, 100'000);
+  // This thread's cache keeps up to 512 of the blocks, and with them their slabs.
+  EXPECT_LT(bytesInUse() - before, 200'000);
+  port::emptyBlockCache();
+  EXPECT_LT(bytesInUse() - before, 30'000);
 }
 
 // Covers: hazard:G1 hazard:B15

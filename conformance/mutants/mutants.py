@@ -3,14 +3,17 @@
 import argparse
 import difflib
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
+from matrix_quick import DIFFERS, WRONG
 from mutation import Copy, edited, todays
 from project import ROOT, Unusable, between, run_main
 
@@ -103,6 +106,25 @@ def reduction_holds(mutant: Mutant, copy: Copy, seconds: int) -> bool:
     return compared.returncode == 0
 
 
+def quick_verdict(mutant: Mutant, copy: Copy) -> bool:
+    """Whether './run matrix --quick' objects, though it is not told what has changed."""
+    # A line that is gone can leave a variable unused, and a warning is no verdict.
+    with copy.holding(mutant.sources()):
+        done = subprocess.run([copy.source / "run", "matrix", "--quick", "--variant",
+                               mutant.variant], env=os.environ | {"CXXFLAGS": "-w"}, text=True,
+                              errors="replace", capture_output=True, check=False)
+    if done.returncode not in (0, 1) or "not run" in done.stdout:
+        raise Unusable(f"{mutant.name} got no whole verdict:\n{done.stderr}{done.stdout}")
+    suites = ElementTree.parse(copy.source / "build" / "matrix" / "junit.xml").getroot()
+    failed = [suite.attrib["name"].split(".") for suite in suites if suite.get("failures") != "0"]
+    said = {verdict: ", ".join(checker for _, checker, column in failed if column == verdict)
+            for verdict in (WRONG, DIFFERS)}
+    print(f"{mutant.name:<27}", "; ".join(f"{verdict}: {checkers}" for verdict, checkers
+                                          in said.items() if checkers) or "MISSED", flush=True)
+    print(done.stdout, file=sys.stderr)
+    return bool(failed)
+
+
 def explain(mutant: Mutant, verdict: Verdict) -> None:
     print(f"{mutant.name}, in {mutant.method}: {mutant.change}.\n{mutant.why}.\n")
     for file, text in mutant.sources().items():
@@ -130,8 +152,11 @@ def main() -> bool:
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     parser.add_argument("--sample", type=between(1, 1000), metavar="N",
                         help="only N of them, chosen by the date")
-    parser.add_argument("--reduction", type=between(1, 250), metavar="SECONDS",
-                        help="instead, compare the reduced and the plain search for so long")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--reduction", type=between(1, 250), metavar="SECONDS",
+                         help="instead, compare the reduced and the plain search for so long")
+    instead.add_argument("--quick", action="store_true",
+                         help="instead, show which checkers of './run matrix --quick' object")
     arguments = parser.parse_args()
     listed = [Mutant(**entry) for entry in json.loads((HERE / "mutants.json").read_text())]
     mutants = todays(choose(parser, listed, arguments.names), arguments.sample)
@@ -151,6 +176,10 @@ def main() -> bool:
         held = [reduction_holds(mutant, copy, arguments.reduction)
                 for mutant in mutants if not mutant.weak]
         return all(held)
+    if arguments.quick:
+        caught = sum(quick_verdict(mutant, copy) for mutant in mutants)
+        print(f"{caught} of {len(mutants)} caught")
+        return caught == len(mutants)
     for program in {mutant.program() for mutant in mutants}:
         shutil.copy(copy.build(program), copy.binary)
     verdicts = []

@@ -1,10 +1,12 @@
 """Runs the matrix, with the real presets, on a tiny project whose outcomes are known."""
 
+import gzip
 import os
 import re
 import shutil
 import sys
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from project import ROOT
@@ -22,13 +24,31 @@ sample(eight jdk8 true)
 
 
 @unittest.skipUnless(shutil.which("g++") and shutil.which("ninja"), "the cells need g++ and Ninja")
-class MatrixTest(ScratchCase):
+class MatrixCase(ScratchCase):
+    def write(self, name: str, text: str) -> Path:
+        (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.scratch / name).write_text(text)
+        return self.scratch / name
+
+    def setUp(self) -> None:
+        for design, java in {"jdk7": 7, "jdk8": 8, "mine": 8}.items():
+            self.write(f"{design}_variant/description.cpp", f".java = {java}")
+
     def matrix(self, cmake: str, *arguments: str, status: int, **environment: str) -> str:
         tiny_project(self.scratch, PROJECT + cmake)
         result = self.outcome(sys.executable, self.scratch / "tools" / "matrix.py", *arguments,
                               status=status, env=os.environ | environment)
         return result.stderr + result.stdout if status == 2 else result.stdout
 
+    def packages(self, installed: bool) -> str:
+        """A PATH with stand-ins for the package manager, which can install nothing."""
+        for name, body in {"dpkg-query": "printf installed" if installed else "exit 1",
+                           "apt-get": "exit 100", "sudo": 'exec "$@"'}.items():
+            self.write(f"bin/{name}", f"#!/bin/sh\n{body}\n").chmod(0o755)
+        return f"{self.scratch / 'bin'}:{os.environ['PATH']}"
+
+
+class MatrixTest(MatrixCase):
     def test_a_failure_shows_under_its_variant_in_every_report(self) -> None:
         table = self.matrix("sample(broken jdk8 false)", "gcc-debug", status=1)
         self.assertRegex(table, r"gcc-debug .*\| 1 passed \| 1 passed, 1 FAILED \|")
@@ -51,15 +71,6 @@ class MatrixTest(ScratchCase):
 
     def test_every_other_checker_needs_one_too(self) -> None:
         self.assertIn("not live", self.matrix("", "weak", status=1, PATH=self.packages(True)))
-
-    def packages(self, installed: bool) -> str:
-        """A PATH with stand-ins for the package manager, which can install nothing."""
-        (self.scratch / "bin").mkdir()
-        for name, body in {"dpkg-query": "printf installed" if installed else "exit 1",
-                           "apt-get": "exit 100", "sudo": 'exec "$@"'}.items():
-            (self.scratch / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
-            (self.scratch / "bin" / name).chmod(0o755)
-        return f"{self.scratch / 'bin'}:{os.environ['PATH']}"
 
     def test_a_cell_without_its_tools_is_skipped_with_the_reason_in_every_report(self) -> None:
         table = self.matrix("", "gcc-debug", "weak", status=0, PATH=self.packages(False))
@@ -95,6 +106,10 @@ class MatrixTest(ScratchCase):
         self.matrix("sample(broken jdk8 false)", "gcc-debug", "--filter", "seven", status=0)
         self.assertIn("no test", self.matrix("", "gcc-debug", "--filter", "nine", status=1))
 
+    def test_a_copy_gets_a_column_of_its_own(self) -> None:
+        table = self.matrix("sample(own mine false)", "gcc-debug", "--variant", "mine", status=1)
+        self.assertRegex(table, r"(?s)\| mine .*\| 1 FAILED \|")
+
     def test_repeat_finds_a_test_that_passes_only_once(self) -> None:
         self.matrix("sample(once jdk7 mkdir made)", "gcc-debug", "--repeat", "2", status=1)
 
@@ -109,3 +124,62 @@ class MatrixTest(ScratchCase):
         table = self.matrix("sample(broken jdk8 false)", "gcc-debug", status=1)
         self.assertIn("broken", table)
         self.assertIn("No space left", self.matrix("", "gcc-debug", status=2))
+
+
+QUICK = """
+foreach(target canary conformance_jdk8 conformance_mine soak_jdk8 soak_mine weak_checks
+    mutant_probe lockstep_replay)
+  add_custom_target(${target})
+endforeach()
+file(COPY programs/ DESTINATION conformance)
+sample(alive canary true)
+foreach(design jdk8 mine)
+  sample(${design}.repaired.Contract ${design} true)
+  sample(weak.${design}.deque ${design} true)
+endforeach()
+"""
+MISMATCH = "echo '    Java  T0 stv q0.qlock 0'; echo '    port  T0 str q0.qlock 0'; exit 1"
+
+
+class QuickTest(MatrixCase):
+    def verdict(self, design: str, status: int, cmake: str = "", explorer: str = "true",
+                lockstep: str = "true") -> dict[str, tuple[str, str]]:
+        """For each checker: whether the design is wrong, and whether it differs."""
+        self.write("conformance/mutants/mutants.json", "[]")
+        self.write("explorer/scenarios/defects/K1.json", "")
+        self.write("conformance/lockstep/samples/jdk8.trace.gz", "").write_bytes(gzip.compress(b""))
+        for name, body in {"mutants/mutant_probe": explorer,
+                           "lockstep/lockstep_replay": lockstep}.items():
+            self.write(f"programs/{name}", f"#!/bin/sh\n{body}\n").chmod(0o755)
+        self.table = self.matrix(QUICK + cmake, "--quick", "--variant", design, status=status,
+                                 PATH=self.packages(True))
+        rows = re.findall(rf"^\| {design} +\| (.*?) +\| (.*?) +\| (.*?) +\|", self.table, re.M)
+        return {checker: (wrong, differs) for checker, wrong, differs in rows}
+
+    def test_a_copy_that_only_differs_passes(self) -> None:
+        pinned = 'sample(mine.repaired.Order "mine;one-jdk" false)'
+        self.assertEqual(self.verdict("mine", 0, pinned, lockstep=MISMATCH), {
+            "TSan": ("no", "YES"), "ASan": ("no", "YES"), "explorer": ("no", "-"),
+            "weak memory": ("no", "-"), "lockstep": ("-", "YES")})
+        self.assertIn("Java: T0 stv q0.qlock 0; mine: T0 str q0.qlock 0", self.table)
+        self.assertEqual(ElementTree.parse(self.scratch / "build/matrix/junit.xml")
+                         .findall(".//failure"), [])
+
+    def test_an_original_that_differs_fails(self) -> None:
+        self.assertEqual(self.verdict("jdk8", 1, lockstep=MISMATCH)["lockstep"], ("-", "YES"))
+
+    def test_each_checker_can_say_that_a_copy_is_wrong(self) -> None:
+        tests = """sample(weak.pin port false)
+                   sample(mine.repaired.Order "mine;one-jdk" sh race)"""
+        self.write("build/clang-tsan/race", "echo 'WARNING: ThreadSanitizer: data race'; exit 66")
+        self.write("build/clang-asan/race", "true")
+        found = 'case $1 in *K1.json) echo "Found after 3 schedules: deadlock: all"; exit 1; esac'
+        verdict = self.verdict("mine", 1, tests, explorer=found, lockstep="kill -SEGV $$")
+        self.assertEqual([checker for checker, (wrong, _) in verdict.items() if wrong == "YES"],
+                         ["TSan", "explorer", "weak memory", "lockstep"])
+        self.assertRegex(self.table, r"explore \S+/K1.json --variant mine .* # deadlock`")
+
+    def test_a_checker_that_is_not_live_gives_no_verdict(self) -> None:
+        verdict = self.verdict("mine", 1, "sample(dead canary false)")
+        self.assertEqual(verdict["TSan"], ("not run", "not run"))
+        self.assertIn("mine.TSan: the checker is not live", self.table)

@@ -1,5 +1,6 @@
 """'./run variant', in a copy of the tree. One test builds fjlab there, so .ci/run calls this."""
 
+import gzip
 import json
 import shutil
 import sys
@@ -26,6 +27,13 @@ class VariantTest(ScratchCase):
     def fjlab(self, *arguments: object) -> Any:
         return json.loads(self.outcome(self.tree / "build/lab/fjlab", *arguments, "--json",
                                        timeout=300).stdout)
+
+    def lockstep(self, design: str, status: int) -> str:
+        self.outcome("cmake", "--build", "build", "--target", "lockstep_replay", cwd=self.tree)
+        samples = (ROOT / "conformance/lockstep/samples/jdk8.trace.gz").read_bytes()
+        return self.outcome(self.tree / "build/conformance/lockstep/lockstep_replay",
+                            "--stop-at-mismatch", design, status=status,
+                            input=gzip.decompress(samples).decode()).stdout
 
     def check_the_exercises(self) -> None:
         """On the copies that are built already, so that only the edited files are compiled."""
@@ -79,8 +87,10 @@ class VariantTest(ScratchCase):
         self.assertEqual(list(replayed["variants"]), ["same"])
         self.assertEqual(self.fjlab("decode", "capped", "scanGuard", 7)["warnings"],
                          ["the mask is never above 3"])
+        self.lockstep("same", status=0)
 
         self.check_the_exercises()
+        self.assertIn("mismatch", self.lockstep("same", status=1))
 
         shutil.rmtree(self.tree / "capped_variant")
         self.outcome("cmake", "--build", "build", "--target", "fjlab", cwd=self.tree)
