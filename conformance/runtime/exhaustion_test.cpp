@@ -67,6 +67,7 @@ TEST(Exhaustion, ALongChainIsFreedInBoundedStackWithoutMemory) {
 
 TEST(Exhaustion, ThreadsEndWithNoKeyLeftAndTouchNobodyElses) {
   inFreshProcess([] {
+    std::thread([] {}).join();  // libc++ takes a key of its own for the first one
     std::vector<pthread_key_t> keys;
     for (pthread_key_t key{}; pthread_key_create(&key, nullptr) == 0;) keys.push_back(key);
 

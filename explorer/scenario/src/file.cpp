@@ -2,7 +2,8 @@
 
 #include <bit>
 #include <cerrno>
-#include <fstream>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "node.hpp"
@@ -201,14 +202,15 @@ Scenario parse(std::string_view text, const std::string& origin, const Overrides
 Scenario load(const std::string& path) { return load(path, {}); }
 
 Scenario load(const std::string& path, const Overrides& overrides) {
-  std::ifstream stream(path, std::ios::binary);
+  // libc++'s streams take a failed read for the end of the file.
+  const auto close = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
   // One byte past the limit is enough for parse() to refuse a file of any size.
   std::string text(kMaxFileBytes + 1, '\0');
-  if (stream) stream.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!stream.is_open() || stream.bad()) {
+  if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+  if (!file || std::ferror(file.get()) != 0) {
     throw FormatError(path + ": " + std::generic_category().message(errno));
   }
-  text.resize(static_cast<std::size_t>(stream.gcount()));
   return parse(text, path, overrides);
 }
 
