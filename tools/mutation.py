@@ -46,8 +46,8 @@ class Copy:
         shutil.copytree(ROOT, self.source, dirs_exist_ok=True, copy_function=copy_if_changed,
                         ignore=shutil.ignore_patterns("build", ".*", "__pycache__"))
         for file in self.source.rglob("*.*"):
-            name = file.relative_to(self.source)
-            if name.parts[0] != "build" and file.is_file() and not (ROOT / name).exists():
+            path = file.relative_to(self.source)
+            if path.parts[0] != "build" and file.is_file() and not (ROOT / path).exists():
                 file.unlink()
         output_of("cmake", "-S", self.source, "-B", self.binary, "--preset", preset,
                   "-DBUILD_TESTING=OFF", "-DFORKJOIN_WERROR=OFF", *options)

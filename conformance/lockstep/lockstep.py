@@ -80,7 +80,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def scenario_file(name: str) -> Path:
-    named = {file.stem.lower(): file for file in LIBRARY.glob("*.json")}
+    named = {file.stem.lower(): file for file in LIBRARY.rglob("*.json")}
     if Path(name).exists() or name.lower() not in named:
         return Path(name)
     return named[name.lower()]

@@ -41,7 +41,9 @@ struct Jdk8Deque {
 };
 
 template <class Deque>
-concept HasJdk7Names = requires(Deque& deque) { deque.deqTask(); };
+concept HasJdk7Names = requires(Deque& deque) {
+  deque.deqTask();
+};
 
 using Deque = std::remove_reference_t<
     std::invoke_result_t<decltype(&fj::Internals::queue), const fj::ForkJoinWorkerThread&>>;
