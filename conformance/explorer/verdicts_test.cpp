@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -107,6 +108,22 @@ void expectEscapesCounted() {
   EXPECT_EQ(report.escapedExceptions, 5U);
   EXPECT_THAT(report.summary(), HasSubstr("5 exceptions escaped"));
   EXPECT_THAT(report.summary(), HasSubstr("\"unheard\", in " + report.firstEscapedToken));
+}
+
+// An intrusive list may point at them, as a container does at its iterators in debug mode.
+TEST(StuckRun, KeepsItsFramesThroughLaterRuns) {
+  using Frame = std::array<std::size_t, 5000>;
+  std::vector<const Frame*> frames;
+  const auto body = [&] {
+    Frame frame;
+    frame.fill(frames.size());
+    frames.push_back(&frame);
+    Latch().await();
+  };
+  while (frames.size() < 80) ASSERT_TRUE(explore({.schedules = 1, .shrink = false}, body).failed());
+  for (std::size_t run = 0; run < frames.size(); ++run) {
+    EXPECT_THAT(*frames[run], testing::Each(run));
+  }
 }
 
 TEST(EscapedException, IsCountedAndShownUnlessAThreadWasGivenIt) {

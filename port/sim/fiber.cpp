@@ -9,6 +9,12 @@
 #include <cstring>
 #include <system_error>
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_UNDEFINED(begin, size)
+#endif
+
 // A sanitizer has to be told when the stack changes. Each of these is null unless the program has
 // that sanitizer, however this library was compiled.
 extern "C" {
@@ -46,25 +52,38 @@ constexpr int kStackMapping = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORE
 constexpr int kStackMapping = MAP_PRIVATE | MAP_ANONYMOUS;
 #endif
 
-// Mapping a stack costs more than a whole short run, so those of the default size are reused.
-std::vector<void*>& spareStacks() {
-  static auto* const stacks = new std::vector<void*>();
+// Room in each mapping for the frames of abandoned fibers, which pile up at its top.
+constexpr std::size_t kRoomForAbandoned = std::size_t{1} << 20;
+
+struct Stack {
+  char* bottom;
+  std::size_t size;
+};
+
+// Mapping a stack costs more than a whole short run, so they are reused.
+std::vector<Stack>& spareStacks() {
+  static auto* const stacks = new std::vector<Stack>();
   return *stacks;
 }
 
-void* allocateStack(std::size_t size) {
-  if (size == kDefaultStackSize && !spareStacks().empty()) {
-    void* const stack = spareStacks().back();
+Stack allocateStack(std::size_t size) {
+  while (!spareStacks().empty()) {
+    const Stack spare = spareStacks().back();
     spareStacks().pop_back();
-    return stack;
+    if (spare.size >= size) return spare;
+    // Rounded down, since abandoned frames may begin in the last page.
+    munmap(spare.bottom - kGuardSize, kGuardSize + spare.size / kGuardSize * kGuardSize);
   }
-  void* const mapping =
-      mmap(nullptr, size + kGuardSize, PROT_READ | PROT_WRITE, kStackMapping, -1, 0);
+  const std::size_t whole = kGuardSize + kRoomForAbandoned + size;
+  void* const mapping = whole < size
+                            ? MAP_FAILED
+                            : mmap(nullptr, whole, PROT_READ | PROT_WRITE, kStackMapping, -1, 0);
   if (mapping == MAP_FAILED) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a thread");
+    throw std::system_error(whole < size ? ENOMEM : errno, std::generic_category(),
+                            "cannot start a thread");
   }
   mprotect(mapping, kGuardSize, PROT_NONE);
-  return static_cast<char*>(mapping) + kGuardSize;
+  return {static_cast<char*>(mapping) + kGuardSize, whole - kGuardSize};
 }
 
 // Apart, because g++ distrusts every local of a function that calls `getcontext`.
@@ -89,13 +108,15 @@ Fiber::Fiber() {
   if (&__tsan_get_current_fiber != nullptr) tsanFiber_ = __tsan_get_current_fiber();
 }
 
-Fiber::Fiber(void (*entry)(), std::size_t stackSize)
-    : ownsStack_(true), stackSize_(std::max(stackSize, kDefaultStackSize)) {
+Fiber::Fiber(void (*entry)(), std::size_t stackSize) : ownsStack_(true) {
   captureContext(context_);
-  void* const stack = allocateStack(stackSize_);
-  stackBottom_ = stack;
-  deepestInUse_ = static_cast<char*>(stack) + stackSize_;
-  context_.uc_stack.ss_sp = stack;
+  const Stack stack = allocateStack(std::max(stackSize, kDefaultStackSize));
+  stackBottom_ = stack.bottom;
+  stackSize_ = stack.size;
+  deepestInUse_ = stack.bottom + stack.size;
+  // To Valgrind, what lies just under an abandoned frame has been popped.
+  VALGRIND_MAKE_MEM_UNDEFINED(stack.bottom + stack.size - kGuardSize / 16, kGuardSize / 16);
+  context_.uc_stack.ss_sp = stack.bottom;
   context_.uc_stack.ss_size = stackSize_;
   makecontext(&context_, entry, 0);
   if (&__tsan_create_fiber != nullptr) tsanFiber_ = __tsan_create_fiber(0);
@@ -110,12 +131,14 @@ Fiber::~Fiber() {
   const char* const marked =
       std::max<const char*>(stack, static_cast<const char*>(deepestInUse_) - kGuardSize / 16);
   unpoison(marked, static_cast<std::size_t>(stack + stackSize_ - marked));
+  spareStacks().push_back({stack, stackSize_});
+}
 
-  if (stackSize_ == kDefaultStackSize) {
-    spareStacks().push_back(stack);
-  } else {
-    munmap(stack - kGuardSize, stackSize_ + kGuardSize);
-  }
+void Fiber::abandon() {
+  constexpr std::size_t kAlignment = 16;
+  const auto unused = static_cast<std::size_t>(static_cast<const char*>(deepestInUse_) -
+                                               static_cast<const char*>(stackBottom_));
+  stackSize_ = unused / kAlignment * kAlignment;
 }
 
 [[gnu::noinline]] void Fiber::depart(Fiber& next, bool forGood) {

@@ -26,6 +26,9 @@ class Fiber {
 
   // Every word that a suspended fiber could still use, so that a leak checker can follow them.
   [[nodiscard]] std::vector<std::uintptr_t> copyRoots() const;
+  // For one that will never resume. Its frames stay where they are, since objects that outlive the
+  // run may point into them, and only the stack under them is used again.
+  void abandon();
 
  private:
   // The C++ runtime's per-thread record of the exceptions being thrown and handled.

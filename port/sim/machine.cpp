@@ -70,6 +70,7 @@ void Machine::dismantle(std::unique_ptr<Machine> machine) {
 
   for (SimThread* const thread : machine->live) {
     machine->rootsOfStuckThreads_.push_back(thread->fiber->copyRoots());
+    thread->fiber->abandon();
     thread->fiber.reset();
   }
   machine->numbers_ = {};
