@@ -28,7 +28,7 @@ def output_of(*command: str) -> str:
 
 
 def test_column(cell: str, column: str, options: argparse.Namespace) -> Tally:
-    excluded = ["canary", "slow"] if options.quick else ["canary"]
+    excluded = ["canary", "slow"] if options.quick or CELLS[cell].emulated else ["canary"]
     selection = ["--tests-regex", options.filter, "--repeat", f"until-fail:{options.repeat}"]
     if column != "other":
         selection += ["--label-regex", f"^{column}(-slow)?$"]

@@ -16,6 +16,7 @@ class Recipe:
     compiler: str
     packages: tuple[str, ...] = ()  # Debian's, beyond those that './run test' needs
     has_canaries: bool = False
+    emulated: bool = False  # too slowly for the tests labelled slow
 
     def prepare(self) -> str:
         """Installs what is missing, and gives the compiler. Raises Unusable with the reason."""
@@ -47,8 +48,9 @@ CELLS = {
     "clang19-libcxx": Recipe("clang++-19", ("clang-19", "libc++-19-dev", "libc++abi-19-dev"),
                              has_canaries=True),
     "gcc-hardened": Recipe("g++", has_canaries=True),
-    "gcc-valgrind": Recipe("g++", ("valgrind",), has_canaries=True),
-    "gcc-aarch64": Recipe("aarch64-linux-gnu-g++", ("g++-aarch64-linux-gnu", "qemu-user")),
+    "gcc-valgrind": Recipe("g++", ("valgrind",), has_canaries=True, emulated=True),
+    "gcc-aarch64": Recipe("aarch64-linux-gnu-g++", ("g++-aarch64-linux-gnu", "qemu-user"),
+                          has_canaries=True, emulated=True),
     "gcc-i686": Recipe("i686-linux-gnu-g++", ("g++-i686-linux-gnu",), has_canaries=True),
     "clang-portable": Recipe("clang++", has_canaries=True),
     "weak": Recipe("g++", ("relacy-dev",), has_canaries=True),

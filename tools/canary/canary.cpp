@@ -81,6 +81,32 @@ bool timeIsWide() {
   return kIsWide && std::fputs("time_t is wider than long\n", stderr) >= 0;
 }
 
+// Nor is this, but a processor on which both threads can miss the other's store is broken.
+bool loadPassesStore() {
+  constexpr std::size_t kRounds = 500'000;
+  constexpr std::size_t kRoundsInStep = 1000;
+  struct Side {
+    std::vector<std::atomic<int>> flags = std::vector<std::atomic<int>>(kRounds);
+    std::vector<int> seen = std::vector<int>(kRounds);
+  };
+  const auto play = [](Side& own, const Side& other) {
+    for (std::size_t round = 0; round < kRounds; ++round) {
+      own.flags[round] = 1;
+      own.seen[round] = other.flags[round];
+      while (round % kRoundsInStep == 0 && other.flags[round] == 0) std::this_thread::yield();
+    }
+  };
+  Side left;
+  Side right;
+  std::thread other([&] { play(right, left); });
+  play(left, right);
+  other.join();
+  for (std::size_t round = 0; round < kRounds; ++round) {
+    if (left.seen[round] + right.seen[round] == 0) return true;
+  }
+  return false;
+}
+
 bool addressesAreRandomised() {
   constexpr unsigned long kQuery = 0xffffffff;
   return (personality(kQuery) & ADDR_NO_RANDOMIZE) == 0;
@@ -99,5 +125,6 @@ int main(int argc, char** argv) {
   if (fault == "past-the-end") readPastTheEnd();
   if (fault == "stale-iterator") useStaleIterator();
   if (fault == "wide-time" && timeIsWide()) return 1;
+  if (fault == "store-load" && loadPassesStore()) return 1;
   return fault == "layout" && addressesAreRandomised() ? 1 : 0;
 }

@@ -92,10 +92,12 @@ class MatrixTest(MatrixCase):
             self.assertIn(f'"{cell}"', presets)
             self.assertIn(cell, jobs)
 
-    def test_slow_tests_run_unless_quick(self) -> None:
+    def test_slow_tests_run_unless_quick_or_emulated(self) -> None:
         tests = 'sample(long "jdk7;slow" false)'
         self.assertIn("`long`", self.matrix(tests, "gcc-debug", status=1))
         self.matrix(tests, "gcc-debug", "--quick", status=0)
+        self.matrix(tests + "\nsample(c canary true)", "gcc-valgrind", status=0,
+                    PATH=self.packages(True))
 
     def test_sleeping_tests_run_once_each_and_under_their_own_variant(self) -> None:
         tests = 'sample(a "jdk7;asleep" mkdir a)\nsample(b "jdk8;asleep" false)'
