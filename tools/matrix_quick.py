@@ -55,8 +55,9 @@ def suite(preset: str, design: str) -> Tallies:
 def scenarios(design: str) -> list[Path]:
     """Those of the known faults, and those that show why a line of this design's Java is there."""
     mutants = ROOT / "conformance" / "mutants"
+    original = f"jdk{designs()[design]}"
     names = {mutant.get("scenario") for mutant in json.loads((mutants / "mutants.json").read_text())
-             if mutant["variant"] == f"jdk{designs()[design]}"}
+             if mutant["variant"] == original}
     return [*sorted(ROOT.glob("explorer/scenarios/defects/*.json")),
             *sorted(file for file in mutants.glob("scenarios/*.json") if file.stem in names)]
 
