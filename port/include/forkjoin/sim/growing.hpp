@@ -1,5 +1,6 @@
 // Tables that the simulator and the search keep by the number of a thread or a word.
 #pragma once
+#include <forkjoin/port/prologue.hpp>
 
 #include <cstddef>
 #include <vector>
@@ -15,3 +16,5 @@ Entry& entryFor(std::vector<Entry>& table, Number number) {
 }
 
 }  // namespace forkjoin::sim
+
+#include <forkjoin/port/epilogue.hpp>
