@@ -54,10 +54,11 @@ function(conformance_entries name modes more_labels)
       set_tests_properties(${name}.${mode}.${filter} PROPERTIES
         LABELS "${label}" TIMEOUT ${timeout} ENVIRONMENT FORKJOIN_COMMON_EXACT=${exact}
         FAIL_REGULAR_EXPRESSION "Running 0 tests")
-      # qemu-user 7.2 itself dies when the child of a threaded process starts a thread.
-      if(CMAKE_CROSSCOMPILING AND filter STREQUAL "Forked")
-        set_tests_properties(${name}.${mode}.${filter} PROPERTIES
-          SKIP_REGULAR_EXPRESSION "qemu_plugin_vcpu_init_hook: assertion failed")
+      # qemu-user 7.2 and the ThreadSanitizer of g++ 12 themselves die when the child of a threaded
+      # process starts a thread.
+      if(filter STREQUAL "Forked")
+        set_tests_properties(${name}.${mode}.${filter} PROPERTIES SKIP_REGULAR_EXPRESSION
+          "qemu_plugin_vcpu_init_hook: assertion failed;ThreadSanitizer: dup thread with used id")
       endif()
     endforeach()
   endforeach()
