@@ -1,4 +1,4 @@
-"""Check that each folder knows only those to its left, and what a variant may not use.
+"""Check that each folder knows only those to its left, and what a source may not use.
 
     port/ <- NAME_variant/ <- explorer/ <- conformance/ <- lab/
 
@@ -24,6 +24,8 @@ NOT_FOR_VARIANTS = re.compile(
     r"^\s*#\s*if\w*|<(?:atomic|(?:shared_)?mutex|thread|condition_variable|pthread\.h)>"
     r"|\bstd::(?:atomic\w*|\w*mutex|j?thread|this_thread|condition_variable\w*)\b"
     r"|\b(?:steady|system|high_resolution)_clock\b|\bclock_gettime\b")
+# clang 19 warns of a deprecated call inside these in libstdc++ 12, which only the matrix would see.
+BUFFERED_ALGORITHM = re.compile(r"::(stable_sort|stable_partition|inplace_merge)\b")
 
 
 def rank(folder: str) -> int | None:
@@ -64,6 +66,8 @@ def source_problems(root: Path) -> Iterator[str]:
                         for other in sorted(named) if not may_know(folder, other))
             if folder.endswith("_variant") and (banned := NOT_FOR_VARIANTS.search(line)):
                 yield f"{file}:{number}: a variant may not use {banned[0].strip()}"
+            if file.name.endswith("pp") and (banned := BUFFERED_ALGORITHM.search(line)):
+                yield f"{file}:{number}: {banned[1]} does not build in the clang19 cells"
 
 
 def link_problems(root: Path) -> Iterator[str]:

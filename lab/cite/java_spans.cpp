@@ -1,6 +1,6 @@
 #include "cite/java_spans.hpp"
 
-#include <algorithm>
+#include "stable_order.hpp"
 
 namespace fjlab::cite {
 
@@ -25,9 +25,7 @@ std::vector<JavaSpan> allSpansShortestFirst() {
   for (const Json& entry : sourceMap()["entries"]) {
     for (const JavaSpan& span : spansOf(entry)) spans.push_back(span);
   }
-  std::stable_sort(spans.begin(), spans.end(), [](const JavaSpan& one, const JavaSpan& other) {
-    return one.last - one.comment < other.last - other.comment;
-  });
+  sortStably(spans, [](const JavaSpan& span) { return span.last - span.comment; });
   return spans;
 }
 

@@ -11,6 +11,7 @@
 #include "cite/java_spans.hpp"
 #include "cite/query.hpp"
 #include "cite/suggestions.hpp"
+#include "stable_order.hpp"
 
 namespace fjlab::cite {
 namespace {
@@ -87,8 +88,7 @@ Entries byName(const std::string& variant, const Query& query, const std::string
     return !entry["source"].empty() &&
            text.find(lastPartOf(name.substr(0, name.find(".<init>")))) != std::string::npos;
   });
-  std::stable_partition(found.begin(), found.end(),
-                        [](const Json& entry) { return !entry["source"].empty(); });
+  sortStably(found, [](const Json& entry) { return entry["source"].empty(); });
   return found;
 }
 

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "diagnose/rules.hpp"
+#include "stable_order.hpp"
 
 namespace fjlab::diagnose {
 namespace {
@@ -68,8 +69,7 @@ std::vector<Group> groupsOf(const Sighting& sighting) {
     const auto& [state, call, from] = key;
     groups.push_back({state, std::string(call), std::string(from), std::move(threads)});
   }
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const Group& of) { return of.threads.size(); });
+  sortStably(groups, [](const Group& of) { return -std::ssize(of.threads); });
   return groups;
 }
 
@@ -174,8 +174,7 @@ Report diagnose(const std::vector<Pool>& pools, const Hints& hints) {
   Report report;
   for (const Pool& pool : pools) report.pools.push_back(diagnosisOf(pool, hints));
   if (pools.size() > kMostPools) {
-    std::stable_partition(report.pools.begin(), report.pools.end(),
-                          std::mem_fn(&Diagnosis::hasFinding));
+    sortStably(report.pools, std::not_fn(&Diagnosis::hasFinding));
     report.pools.resize(kMostPools);
     report.omittedPools = pools.size() - kMostPools;
   }

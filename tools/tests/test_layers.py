@@ -20,6 +20,7 @@ FAULTS = [
     ("two_variant/two.cpp", "std::atomic<int> count;", "may not use std::atomic"),
     ("two_variant/two.cpp", "auto now = std::chrono::steady_clock::now();", "use steady_clock"),
     ("two_variant/two.cpp", "#ifdef FAST", "may not use #ifdef"),
+    ("lab/order.cpp", "std::ranges::stable_sort(all);", "order.cpp:1: stable_sort does not build"),
     ("conformance/check.py", "from report import x", "check.py:2: conformance/ may not know lab/"),
     ("conformance/check.py", 'ROOT / "lab" / "a"', "check.py:3: conformance/ may not know lab/"),
     ("port/CMakeLists.txt", "add_dependencies(low high)", "low in port/ may not link high in lab/"),
