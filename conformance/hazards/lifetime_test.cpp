@@ -171,7 +171,8 @@ TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
     for (auto& task : tasks) task = fj::ForkJoinTaskBase::adapt([] {});
   };
   fj::ForkJoinPool(1).submit(burst)->join();
-  EXPECT_LT(bytesInUse() - before, 100'000);
+  port::emptyBlockCache();  // which holds a slab or two for each size that making the pool used
+  EXPECT_LT(bytesInUse() - before, 30'000);
   burst();
   // This thread's cache keeps up to 512 of the blocks, and with them their slabs.
   EXPECT_LT(bytesInUse() - before, 200'000);
