@@ -1,4 +1,5 @@
 // Integers, timeouts, fields and guards.
+#include <forkjoin/latch.hpp>
 #include <forkjoin/port/field.hpp>
 #include <forkjoin/port/guard.hpp>
 #include <forkjoin/port/integers.hpp>
@@ -6,8 +7,11 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <thread>
+#include <vector>
 
 namespace conformance {
 namespace {
@@ -50,6 +54,39 @@ TEST(Primitives, ACasLeavesItsExpectedValueAlone) {
   EXPECT_EQ(expected.value(), 4);
   EXPECT_TRUE(owner.field.cas(5, 6));
   EXPECT_EQ(owner.field.getVolatile().value(), 6);
+}
+
+// As JDK 7's workers do with `scanGuard`, when they all leave at once.
+TEST(Primitives, ThreadsThatSpinOnAWordDoNotKeepItsWriterOut) {
+  using Clock = std::chrono::steady_clock;
+  constexpr int kSpinners = 64;
+  port::Atomic<int> word{0};
+  word.store(0);  // ThreadSanitizer has no lock for a word until it has been written
+  forkjoin::Latch started(1);
+  forkjoin::Latch spinning(kSpinners);
+  std::atomic<int> gaveUp = 0;
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(30);
+
+  const auto spin = [&] {
+    started.await();
+    spinning.countDown();
+    for (unsigned turn = 1; word.load() != 4; ++turn) {
+      if (turn % 4096 != 0 || Clock::now() < deadline) continue;
+      ++gaveUp;
+      return;
+    }
+  };
+  std::vector<std::thread> spinners(kSpinners);
+  for (std::thread& spinner : spinners) spinner = std::thread(spin);
+  started.countDown();
+  spinning.await();
+  word.store(1);
+  word.fetch_add(1);
+  word.exchange(3);
+  int seen = 3;
+  EXPECT_TRUE(word.compare_exchange_strong(seen, 4));
+  for (std::thread& spinner : spinners) spinner.join();
+  EXPECT_EQ(gaveUp, 0);
 }
 
 // Covers: hazard:B5

@@ -31,6 +31,7 @@ void unlockAll() {
 void startChild() {
   unlockAll();
   resetMonitors();
+  PendingWrite::forgetAll();
   forgetTidiers();
   ++forkDepth;
   platform::resetInChild();

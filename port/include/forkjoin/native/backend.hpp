@@ -3,6 +3,8 @@
 
 #define FORKJOIN_BACKEND native
 
+#include <forkjoin/native/build_mark.hpp>
+#include <forkjoin/native/fair_atomic.hpp>
 #include <forkjoin/port/locals.hpp>
 
 #include <array>
@@ -15,8 +17,13 @@
 
 namespace forkjoin::inline native::port {
 
+#ifdef FORKJOIN_THREAD_SANITIZER
+template <class T>
+using Atomic = FairAtomic<T>;
+#else
 template <class T>
 using Atomic = std::atomic<T>;
+#endif
 
 // For a thread that has `word` to itself. Unlike a relaxed load, two such reads compile to one.
 template <class T>
