@@ -4,7 +4,7 @@
 namespace fjlab {
 
 // From now on those signals are only noted. One that comes a second or more after the first ends
-// the process at once.
+// the process at once. Call it before any other thread starts.
 void deferInterrupts();
 
 // The signal that was noted, or 0.

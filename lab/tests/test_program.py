@@ -1,5 +1,6 @@
 """What every command of fjlab shares: arguments, standard streams, files and signals."""
 
+import fcntl
 import json
 import os
 import resource
@@ -161,32 +162,55 @@ class Streams(ProgramCase):
 
 
 class Signals(ProgramCase):
-    def interrupted(self, number: int, *arguments: object) -> str:
+    def searching(self, *arguments: object, stdout: int = subprocess.PIPE) -> subprocess.Popen[str]:
+        """An endless search, once it has put off SIGTERM and then used some processor time."""
         command = [os.environ["FJLAB"], "explore", *map(str, arguments), "--schedules", str(10**12)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            self.addCleanup(process.kill)
-            self.await_search(process.pid)
-            process.send_signal(number)
-            output = process.communicate(timeout=300)[0]
-        self.assertEqual(process.returncode, -number)
-        return output
+        process = subprocess.Popen(command, stdout=stdout, text=True)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
 
-    def await_search(self, pid: int) -> None:
-        """Waits until the process has caught SIGTERM, and then used some processor time."""
         def ticks() -> int:
-            return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11])
-
-        def is_catching() -> bool:
-            mask = Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0]
-            return bool(int(mask, 16) >> (signal.SIGTERM - 1) & 1)
+            return int(Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11])
 
         deadline = time.monotonic() + 120
         start = ticks()
         while ticks() < start + 5:
             self.assertLess(time.monotonic(), deadline)
-            if not is_catching():
+            if not self.has(process, "SigBlk", signal.SIGTERM):
                 start = ticks()
             time.sleep(0.01)
+        return process
+
+    def has(self, process: subprocess.Popen[str], mask: str, number: int) -> bool:
+        bits = Path(f"/proc/{process.pid}/status").read_text().partition(f"{mask}:")[2].split()[0]
+        return bool(int(bits, 16) >> (number - 1) & 1)
+
+    def interrupted(self, number: int, *arguments: object) -> str:
+        process = self.searching(*arguments)
+        process.send_signal(number)
+        output = process.communicate(timeout=300)[0]
+        self.assertEqual(process.returncode, -number)
+        return output
+
+    def test_no_interrupt_can_land_on_a_simulated_thread(self) -> None:
+        process = self.searching("sum")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self.assertTrue(self.has(process, "SigBlk", number))
+            self.assertFalse(self.has(process, "SigCgt", number))
+
+    def test_a_later_signal_does_not_wait_for_the_report(self) -> None:
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+        process = self.searching("sum", stdout=writer)
+        first = time.monotonic()
+        while process.poll() is None:
+            self.assertLess(time.monotonic(), first + 120)
+            process.terminate()
+            time.sleep(0.1)
+        self.assertGreaterEqual(time.monotonic() - first, 1)
+        self.assertEqual(process.returncode, -signal.SIGTERM)
 
     def test_an_interrupted_search_says_how_far_it_came(self) -> None:
         for search in (("sum",), ("sum", "--preemptions", 3), ("generated",)):
