@@ -7,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "cite/cite.hpp"
 #include "cite/query.hpp"
@@ -92,7 +93,12 @@ Reach measureReach(const std::string& variant) {
     const forkjoin::scenario::Scenario scenario = findScenario(name);
     if (!scenario.runsOn(target.variant())) continue;
 
+    // Most steps repeat a place, and spelling one costs more than the step.
+    std::vector<const char*> lastFileAt;  // by line
     const auto onStep = [&](const forkjoin::sim::Step& step, const forkjoin::sim::Simulation&) {
+      const auto line = static_cast<std::size_t>(step.source.line);
+      if (line >= lastFileAt.size()) lastFileAt.resize(line + 1);
+      if (std::exchange(lastFileAt[line], step.source.file) == step.source.file) return;
       scenariosAt[toString(step.source)].insert(name);
     };
     exploreScenario(scenario, target,
