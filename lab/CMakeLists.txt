@@ -45,6 +45,10 @@ target_compile_options(fjlab PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(fjlab PRIVATE fjlab_cite fjlab_core fjlab_diagnose forkjoin_runner
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# Instantiating CLI11, fmt and the JSON library again for each file would be most of the build time.
+set_target_properties(fjlab fjlab_core fjlab_diagnose
+  PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_BATCH_SIZE 0)
+
 # For ./run viewer.
 add_executable(labelled_page EXCLUDE_FROM_ALL tests/labelled_page.cpp)
 target_link_libraries(labelled_page PRIVATE forkjoin::sim)

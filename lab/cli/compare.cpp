@@ -8,7 +8,7 @@
 namespace fjlab {
 namespace {
 
-struct Options : WorkloadOptions {
+struct CompareOptions : WorkloadOptions {
   std::optional<Number> size;
   std::optional<int> parallelism;
   bool list = false;
@@ -40,7 +40,7 @@ Json workloadListJson() {
   return {{"workloads", list}};
 }
 
-void runComparisons(const Options& options) {
+void runComparisons(const CompareOptions& options) {
   const bool tour = options.workload.empty();
   const auto chosen = tour ? workloads() : std::span(findWorkload(options.workload), 1);
   Json reports = Json::array();
@@ -64,7 +64,7 @@ void runComparisons(const Options& options) {
 }  // namespace
 
 void addCompareCommand(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CompareOptions>();
   CLI::App& command = *app.add_subcommand(
       "compare", "Run the same work on each design and print them side by side");
   const auto [workload, threadLimit, variant] = addWorkloadOptions(command, *options);

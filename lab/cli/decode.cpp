@@ -10,7 +10,7 @@
 namespace fjlab {
 namespace {
 
-struct Options {
+struct DecodeOptions {
   std::string variant;
   std::string word;
   std::string value;
@@ -40,7 +40,7 @@ void addDecodeCommand(CLI::App& app) {
     }
   }
 
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DecodeOptions>();
   CLI::App& command = *app.add_subcommand("decode", "Explain a packed word, field by field");
   command.add_option("variant", options->variant, "The design that the word comes from")
       ->transform(designName())

@@ -7,7 +7,7 @@
 namespace fjlab {
 namespace {
 
-struct Options {
+struct DiagnoseOptions {
   std::string file;
   diagnose::Hints hints;
   bool json = false;
@@ -46,7 +46,7 @@ Json toJson(const diagnose::Diagnosis& pool) {
           {"notes", pool.notes}};
 }
 
-void run(const Options& options) {
+void run(const DiagnoseOptions& options) {
   const diagnose::Report report =
       diagnose::diagnose(diagnose::readPools(diagnose::readInput(options.file)), options.hints);
   if (options.json) {
@@ -65,7 +65,7 @@ void run(const Options& options) {
 
 void addDiagnoseCommand(CLI::App& app) {
   constexpr int kMaximumParallelism = 0x7fff;
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DiagnoseOptions>();
   CLI::App& command =
       *app.add_subcommand("diagnose", "Say what is wrong with the pools in a thread dump or a log");
   command

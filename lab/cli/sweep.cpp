@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostRuns = 10'000;  // of each design
 
-struct Options : WorkloadOptions {
+struct SweepOptions : WorkloadOptions {
   std::vector<Number> sizes;
   std::vector<int> parallelisms;
   std::size_t runs = 5;
@@ -32,7 +32,7 @@ std::set<std::optional<Value>> choices(const std::vector<Value>& list) {
   return {list.begin(), list.end()};
 }
 
-std::vector<Settings> planOf(const Workload& workload, const Options& options) {
+std::vector<Settings> planOf(const Workload& workload, const SweepOptions& options) {
   const auto sizes = choices(options.sizes);
   const auto parallelisms = choices(options.parallelisms);
   if (const std::size_t runs = sizes.size() * parallelisms.size() * options.runs;
@@ -52,7 +52,7 @@ std::vector<Settings> planOf(const Workload& workload, const Options& options) {
 
 // The designs take turns, so that a change in the machine's load falls on them alike.
 Sweep measureAll(const Workload& workload, const std::vector<Settings>& plan,
-                 const Options& options) {
+                 const SweepOptions& options) {
   const auto designs = chooseDesigns(options.variant);
   std::vector<Cell> cells(designs.size() * plan.size());
   for (std::size_t point = 0; point < plan.size() && pendingInterrupt() == 0; ++point) {
@@ -139,7 +139,7 @@ bool tellWrongAnswers(const Sweep& sweep) {
   return found;
 }
 
-void runSweep(const Options& options) {
+void runSweep(const SweepOptions& options) {
   const Workload& workload = *findWorkload(options.workload);
   const Quantity& quantity = *std::ranges::find(quantities(), options.quantity, &Quantity::key);
   const std::vector<Settings> plan = planOf(workload, options);
@@ -187,7 +187,7 @@ void addSweepCommand(CLI::App& app) {
   std::vector<std::string> keys;
   for (const Quantity& quantity : quantities()) keys.emplace_back(quantity.key);
 
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<SweepOptions>();
   CLI::App& command =
       *app.add_subcommand("sweep", "Repeat a workload over lists of sizes and parallelisms");
   addWorkloadOptions(command, *options).front()->required();
