@@ -54,7 +54,7 @@ class Repairs(FjlabCase):
             with self.subTest(name=name, variant=variant):
                 search = ("explore", name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
                 exact = self.report(*search, "--exact", status=1)["variants"][variant]
-                self.assertEqual(exact["finding"]["kind"], kind)
+                self.assertEqual((exact["finding"]["kind"], exact["repairs"]), (kind, []))
                 self.report(*search, "--schedules", exact["schedules"] + 10)
 
     def test_the_tokens_in_the_docs_replay_their_faults(self) -> None:
@@ -104,9 +104,8 @@ class Audit(FjlabCase):
         for name, variant, _ in faults():
             with self.subTest(name=name, variant=variant):
                 search = (name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
-                exact = self.report("explore", *search, "--exact", status=1)["variants"][variant]
-                self.assertEqual(exact["repairs"], [])
-                if exact["schedules"] > 1:
+                first = self.report("explore", *search, "--exact", "--schedules", 1, status=None)
+                if not first["variants"][variant]["finding"]:
                     continue  # a repair's own steps may shift a rare schedule
                 fault = "K6" if (name, variant) == ("K7_spare", "jdk8") else name.partition("_")[0]
                 own = [each for each in self.repairs(*search, "--schedules", 5, "--audit")
