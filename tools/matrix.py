@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import matrix_quick
@@ -16,7 +17,7 @@ import matrix_report
 from matrix_cells import CELLS
 from matrix_report import Cell, junit
 from outcomes import Tally, canaries, ctest
-from project import RELEASES, ROOT, Unusable, build, designs
+from project import RELEASES, ROOT, Unusable, build, build_commands, designs
 
 VARIANTS = list(RELEASES)
 # Tests labelled `asleep` wait out real idle timeouts, and need no core meanwhile.
@@ -41,9 +42,6 @@ def test_column(cell: str, column: str, options: argparse.Namespace) -> Tally:
 
 
 def test_cell(cell: Cell, options: argparse.Namespace) -> None:
-    if not build(cell.name):
-        cell.problem = "the build failed"
-        return
     if CELLS[cell.name].has_canaries:
         cell.tallies["canaries"] = canaries(cell.name)
         if not cell.tallies["canaries"].is_clean:
@@ -56,22 +54,45 @@ def test_cell(cell: Cell, options: argparse.Namespace) -> None:
         cell.problem = "no test was selected"
 
 
-def run_cell(name: str, options: argparse.Namespace) -> Cell:
+def prepare(name: str) -> Cell:
     try:
         compiler = CELLS[name].prepare()
     except Unusable as reason:
         return Cell(name, "-", skipped_because=str(reason))
-    cell = Cell(name, output_of(compiler, "-dumpversion").strip())
-    start = time.monotonic()
-    test_cell(cell, options)
-    cell.seconds = time.monotonic() - start
-    return cell
+    return Cell(name, output_of(compiler, "-dumpversion").strip())
+
+
+@contextmanager
+def building_meanwhile(cell: Cell | None) -> Iterator[None]:
+    """Builds with the processor time that is left idle. The cell's own turn shows any error."""
+    if not cell:
+        yield
+        return
+    script = " && ".join(map(shlex.join, build_commands(cell.name)))
+    with subprocess.Popen(["nice", "-n", "19", "sh", "-c", script], cwd=ROOT,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        yield
+        print(f"== building {cell.name}", file=sys.stderr, flush=True)
 
 
 def run_cells(options: argparse.Namespace) -> Iterator[Cell]:
-    for number, name in enumerate(options.cells, 1):
-        print(f"== [{number}/{len(options.cells)}] {name}", file=sys.stderr, flush=True)
-        yield run_cell(name, options)
+    # Any installing comes first, while someone is there to give a password.
+    cells = [prepare(name) for name in options.cells]
+    for number, cell in enumerate(cells, 1):
+        print(f"== [{number}/{len(cells)}] {cell.name}", file=sys.stderr, flush=True)
+        if cell.skipped_because:
+            yield cell
+            continue
+        following = next((each for each in cells[number:] if not each.skipped_because), None)
+        built = build(cell.name)
+        with building_meanwhile(following):
+            start = time.monotonic()
+            if built:
+                test_cell(cell, options)
+            else:
+                cell.problem = "the build failed"
+            cell.seconds = time.monotonic() - start
+            yield cell
 
 
 def provenance() -> str:

@@ -65,9 +65,13 @@ def output_of(*command: str | Path, cwd: Path = ROOT, seconds: int = 1800) -> st
         raise Unusable(str(error)) from error
 
 
+def build_commands(preset: str, *targets: str) -> list[list[str]]:
+    return [["cmake", "--preset", preset, "--log-level=WARNING"],
+            ["cmake", "--build", "--preset", preset, "--", *targets]]
+
+
 def build(preset: str, *targets: str) -> bool:
-    return (succeeds("cmake", "--preset", preset, "--log-level=WARNING")
-            and succeeds("cmake", "--build", "--preset", preset, "--", *targets))
+    return all(succeeds(*command) for command in build_commands(preset, *targets))
 
 
 def designs() -> dict[str, str]:

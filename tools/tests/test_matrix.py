@@ -61,8 +61,16 @@ class MatrixTest(MatrixCase):
         self.matrix("sample(absent jdk7 ./no-such-program)", "gcc-debug", status=1)
 
     def test_a_failed_build_fails_the_cell(self) -> None:
-        table = self.matrix("add_custom_target(bad ALL false)", "gcc-debug", status=1)
-        self.assertIn("the build failed", table)
+        table = self.matrix("add_custom_target(bad ALL false)", "gcc-debug", "gcc-release",
+                            status=1)
+        self.assertEqual(table.count("the build failed"), 2)
+
+    def test_the_next_cell_is_built_while_one_is_tested(self) -> None:
+        waiting = """
+            add_custom_target(mark ALL touch ${CMAKE_SOURCE_DIR}/${CMAKE_BUILD_TYPE})
+            sample(wait jdk7 timeout 120 sh -c
+              "while test ! -e ${CMAKE_SOURCE_DIR}/Release\ndo sleep 0.1\ndone")"""
+        self.matrix(waiting, "gcc-debug", "gcc-release", status=0)
 
     def test_a_sanitizer_cell_needs_a_canary_that_passes(self) -> None:
         self.assertIn("not live", self.matrix("", "gcc-tsan", status=1))
