@@ -7,8 +7,10 @@ endforeach()
 if(FORKJOIN_SANITIZER)
   set_tests_properties(fjlab.cite PROPERTIES LABELS slow)
 endif()
+# These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
-  set_tests_properties(fjlab.cite_topics fjlab.diagnose PROPERTIES LABELS slow)
+  set_tests_properties(fjlab.cite_topics fjlab.diagnose fjlab.explore fjlab.trace
+    PROPERTIES LABELS slow)
 endif()
 set_property(TEST fjlab.diagnose APPEND PROPERTY ENVIRONMENT SNAPSHOTS=$<TARGET_FILE:diagnose_snapshots>)
 
