@@ -5,12 +5,11 @@ foreach(name cite cite_topics compare decode diagnose explore learn program swee
 endforeach()
 # These start thousands of processes, each with one thread, which a sanitizer slows down a lot.
 if(FORKJOIN_SANITIZER)
-  set_tests_properties(fjlab.cite PROPERTIES LABELS slow)
+  set_tests_properties(fjlab.cite fjlab.diagnose PROPERTIES LABELS slow)
 endif()
 # These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
-  set_tests_properties(fjlab.cite_topics fjlab.diagnose fjlab.explore fjlab.trace
-    PROPERTIES LABELS slow)
+  set_tests_properties(fjlab.cite_topics fjlab.explore fjlab.trace PROPERTIES LABELS slow)
 endif()
 set_property(TEST fjlab.diagnose APPEND PROPERTY ENVIRONMENT SNAPSHOTS=$<TARGET_FILE:diagnose_snapshots>)
 
