@@ -1,6 +1,3 @@
-# The value for UNITY_BUILD. The analysers need a command for each source.
-string(COMPARE NOTEQUAL "${FORKJOIN_LINT}" ON unity)
-
 # forkjoin_library(NAME SOURCES...) makes forkjoin_NAME and forkjoin::NAME, with the current
 # directory's include/ as its public headers.
 function(forkjoin_library name)
@@ -12,7 +9,7 @@ function(forkjoin_library name)
       PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   endif()
   # The files are split for the reader. As one unit, fork and join inline across them.
-  set_target_properties(forkjoin_${name} PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(forkjoin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   forkjoin_distribute(${name})
 endfunction()
 
@@ -53,7 +50,7 @@ endfunction()
 # For a target that compiles those sources against another back end. Each directory is one unit,
 # since the variants use the same names for different things.
 function(forkjoin_compile_by_directory target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   list(TRANSFORM FORKJOIN_DESIGNS APPEND _variant OUTPUT_VARIABLE variants)
   foreach(directory port ${variants})
     target_include_directories(${target}

@@ -10,7 +10,7 @@ file(GLOB runtime_tests CONFIGURE_DEPENDS
 
 # Most of a test file's compile time is its headers, so several files share a translation unit.
 function(conformance_target target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   # Optimising the tests takes far longer than running them.
   target_compile_options(${target} PRIVATE -O0)
 endfunction()

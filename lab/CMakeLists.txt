@@ -47,7 +47,7 @@ target_link_libraries(fjlab PRIVATE fjlab_cite fjlab_core fjlab_diagnose forkjoi
 
 # Instantiating CLI11, fmt and the JSON library again for each file would be most of the build time.
 set_target_properties(fjlab fjlab_core fjlab_diagnose
-  PROPERTIES UNITY_BUILD ${unity} UNITY_BUILD_BATCH_SIZE 0)
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # For ./run viewer.
 add_executable(labelled_page EXCLUDE_FROM_ALL tests/labelled_page.cpp)

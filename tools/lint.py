@@ -3,6 +3,8 @@
 import argparse
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,6 +15,7 @@ from typing import NamedTuple
 from project import ROOT, output_of
 
 BUILD = ROOT / "build" / "lint"
+DATABASE = BUILD / "unique"
 LANGUAGES = {".cpp": "c++", ".hpp": "c++", ".py": "python", ".rs": "rust", ".sh": "shell"}
 
 
@@ -39,15 +42,23 @@ def language(file: Path) -> str | None:
     return "python" if b"python" in first_line else "shell"
 
 
-def write_compile_commands() -> Path:
-    """Keep one command for each source: clang-tidy would repeat itself for every variant."""
+def write_compile_commands() -> dict[Path, list[Path]]:
+    """Keeps one command for each source and unit, and gives the sources of each unity unit."""
     output_of("cmake", "--preset", "lint")
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    first_of_each = {command["file"]: command for command in reversed(commands)}
-    directory = BUILD / "unique"
-    directory.mkdir(exist_ok=True)
-    (directory / "compile_commands.json").write_text(json.dumps(list(first_of_each.values())))
-    return directory
+    first_of_each: dict[Path, dict[str, str]] = {}  # or each variant would repeat it
+    units = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        if file.parent.name == "Unity":
+            units[file] = [Path(name) for name in re.findall('#include "(.*)"', file.read_text())]
+        for source in [file, *units.get(file, [])]:
+            words = [str(source) if word == str(file) else word
+                     for word in shlex.split(entry["command"])]
+            first_of_each.setdefault(
+                source, entry | {"file": str(source), "command": shlex.join(words)})
+    DATABASE.mkdir(exist_ok=True)
+    (DATABASE / "compile_commands.json").write_text(json.dumps(list(first_of_each.values())))
+    return units
 
 
 def script_checks(files: list[Path]) -> Iterator[Check]:
@@ -75,12 +86,20 @@ def cpp_checks(files: list[Path], named: list[Path]) -> Iterator[Check]:
     if not cpp:
         return
     yield Check("clang-format", ["clang-format", "--dry-run", "--Werror", *cpp])
-    database = write_compile_commands()
-    for file in cpp:
-        # A header is analysed with each source that includes it, and alone only on request.
-        if file.suffix == ".cpp" or file in named:
-            yield Check(f"clang-tidy {file.relative_to(ROOT)}",
-                        ["clang-tidy", "--quiet", "-p", database, file])
+    units = write_compile_commands()
+    # A header is analysed with each source that includes it, and alone only on request.
+    left = {file for file in cpp if file.suffix == ".cpp" or file in named}
+    # The standard headers are most of the work, so the whole project goes in the build's units.
+    for unit, sources in units.items():
+        if not named and left.issuperset(sources):
+            left -= set(sources)
+            yield tidy(unit)
+    yield from map(tidy, sorted(left))
+
+
+def tidy(file: Path) -> Check:
+    return Check(f"clang-tidy {file.relative_to(ROOT)}",
+                 ["clang-tidy", "--quiet", "-p", DATABASE, file])
 
 
 def execute(check: Check) -> subprocess.CompletedProcess[str]:

@@ -4,7 +4,7 @@ target_link_libraries(lockstep_plan PRIVATE forkjoin::scenario)
 add_executable(lockstep_replay follower.cpp replay.cpp trace_format.cpp)
 target_link_libraries(lockstep_replay PRIVATE forkjoin::interpreter)
 target_include_directories(lockstep_replay PRIVATE ${PROJECT_SOURCE_DIR}/explorer)
-set_target_properties(lockstep_replay PROPERTIES UNITY_BUILD ${unity})
+set_target_properties(lockstep_replay PROPERTIES UNITY_BUILD ON)
 
 if(NOT BUILD_TESTING)
   set_target_properties(lockstep_replay PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -23,7 +23,7 @@ foreach(design IN LISTS FORKJOIN_DESIGNS)
 endforeach()
 
 # Parsing the same headers for each file would be most of the build time.
-set_target_properties(forkjoin_scenario forkjoin_interpreter PROPERTIES UNITY_BUILD ${unity})
+set_target_properties(forkjoin_scenario forkjoin_interpreter PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(src/json.cpp interpreter/bindings.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -31,6 +31,6 @@ if(BUILD_TESTING)
   add_executable(scenario_test tests/format_test.cpp tests/interpreter_test.cpp)
   target_link_libraries(scenario_test PRIVATE forkjoin::interpreter GTest::gtest_main)
   target_compile_definitions(scenario_test PRIVATE FORKJOIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  set_target_properties(scenario_test PROPERTIES UNITY_BUILD ${unity})
+  set_target_properties(scenario_test PROPERTIES UNITY_BUILD ON)
   gtest_discover_tests(scenario_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endif()
