@@ -15,6 +15,6 @@ endif()
 if(BUILD_TESTING)
   # Never built: it gives clang-tidy and editors the flags of the outside program.
   add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL
-    consumer/main.cpp consumer/plugin.cpp sanitized/squares.cpp)
+    consumer/main.cpp consumer/plugin.cpp sanitized/optimised.cpp sanitized/squares.cpp)
   target_link_libraries(consumer_sources PRIVATE forkjoin::jdk7 forkjoin::jdk8)
 endif()

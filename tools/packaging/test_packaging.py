@@ -117,6 +117,11 @@ class Tarball(OutsideCase):
         self.call(CXX, *STRICT, *CONSUMER.glob("*.cpp"), *self.flags(), "-o", "program")
         self.assertEqual(self.call("./program"), "7 8 one common pool\n")
 
+    def test_an_optimised_program_is_clean_under_the_sanitizers_of_gcc(self) -> None:
+        self.call("g++", *STRICT, "-O1", "-fsanitize=address,undefined",
+                  SANITIZED / "optimised.cpp", *self.flags())
+        self.assertEqual(self.outcome("setarch", "-R", "./a.out", cwd=self.scratch).stderr, "")
+
     def test_one_copy_of_the_static_library_frees_the_tasks_of_another(self) -> None:
         self.call(CXX, *STRICT, "-shared", "-fPIC", CONSUMER / "plugin.cpp", *self.flags(),
                   "-o", "first.so")

@@ -66,7 +66,15 @@ struct MonitorState {
 
 // In any other model, position-independent code saves registers round each access, as for a call.
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Locals threadLocals;
-[[gnu::always_inline]] inline Locals& locals() { return threadLocals; }
+
+// Where g++ tests this address for null, as it does for UBSan, it may use the flags of the `add`
+// that formed it. The linker turns that `add` into a `lea`, which sets none. The empty `asm` parts
+// the two, and is there only in a build whose compiler would not drop such a test.
+[[gnu::always_inline]] inline Locals& locals() {
+  Locals* address = &threadLocals;
+  if (__builtin_constant_p(address != nullptr) == 0) asm("" : "+r"(address));
+  return *address;
+}
 
 // Unlike the guard of a local static, it does not have a child of fork(2) wait for a thread that
 // was left behind in the middle of the action. The child starts the action again.
