@@ -2,6 +2,8 @@
 
 #include "list.hpp"
 
+#include <forkjoin/port/process.hpp>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -131,8 +133,7 @@ class Chunk {
 
 using SlabList = List<Slab>;
 
-// Trivially destructible, since workers use it while the process exits. A slab whose blocks are all
-// out is on no list, and nor is a chunk that is full.
+// A slab whose blocks are all out is on no list, and nor is a chunk that is full.
 struct Store {
   void addSpare(Slab& slab) {
     spares.add(slab);
@@ -161,7 +162,8 @@ struct Store {
   alignas(64) std::atomic<std::size_t> slabCount{0};
   std::atomic<std::size_t> spareCount{0};
 };
-constinit Store store;
+constinit NeverDestroyed<Store> lastingStore;
+constexpr Store& store = lastingStore.value;
 
 // Returns with the store unlocked.
 Slab& spareOrNewSlab(std::unique_lock<std::mutex>& lock) {

@@ -10,9 +10,12 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND {
 namespace port {
+namespace {
+constinit NeverDestroyed<std::mutex> lastingSettingsMutex;
+}
 
 constinit unsigned forkDepth = 0;
-constinit std::mutex settingsMutex;
+constinit std::mutex& settingsMutex = lastingSettingsMutex.value;
 
 std::string ThreadRecord::name() const {
   const std::lock_guard lock(settingsMutex);

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <type_traits>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
@@ -26,11 +25,10 @@ struct alignas(64) Bucket {
 };
 
 constexpr int kBucketBits = 8;
-static_assert(std::is_trivially_destructible_v<Bucket>, "workers use the table during exit");
-constinit std::array<Bucket, std::size_t{1} << kBucketBits> buckets;
+constinit NeverDestroyed<std::array<Bucket, std::size_t{1} << kBucketBits>> buckets;
 
 MonitorState& stateFor(const void* address) {
-  return buckets[hashAddress(address, kBucketBits)].state;
+  return buckets.value[hashAddress(address, kBucketBits)].state;
 }
 
 void unlink(MonitorState& state, const MonitorWaiter& waiter) {
@@ -42,7 +40,7 @@ void unlink(MonitorState& state, const MonitorWaiter& waiter) {
 }  // namespace
 
 void resetMonitors() noexcept {
-  for (Bucket& bucket : buckets) std::construct_at(&bucket);
+  for (Bucket& bucket : buckets.value) std::construct_at(&bucket);
 }
 
 Synchronized::Synchronized(const Object& object, Site /*site*/)

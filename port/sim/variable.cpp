@@ -5,6 +5,7 @@
 #include <forkjoin/atomic.hpp>
 #include <forkjoin/port/monitor.hpp>
 #include <forkjoin/port/nameplate.hpp>
+#include <forkjoin/port/process.hpp>
 
 #include <mutex>
 #include <set>
@@ -16,9 +17,9 @@ namespace {
 
 // A plate has no destructor, so each different name is kept for good.
 std::string_view keepName(std::string_view name) {
-  static constinit std::mutex mutex;
+  static constinit NeverDestroyed<std::mutex> mutex;
   static auto* const names = new std::set<std::string, std::less<>>();
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(mutex.value);
   const auto known = names->find(name);
   return known != names->end() ? *known : *names->emplace(name).first;
 }
