@@ -11,8 +11,10 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 namespace conformance {
@@ -39,6 +41,23 @@ TEST_F(Threads, AThreadRunsAMoveOnlyBodyAndItsDestructorJoins) {
     const Thread thread([&result, box = std::make_unique<int>(5)] { result = *box; });
   }
   EXPECT_EQ(result, 5);
+}
+
+TEST_F(Threads, AStackSizeIsRoundedUpAndNeverWraps) {
+  namespace port = forkjoin::port;
+  constexpr std::size_t kOddSize = (std::size_t{24} << 20) + 1;
+  std::size_t size = 0;
+  const auto measure = [&size] {
+    pthread_attr_t attributes;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_destroy(&attributes);
+  };
+  const auto thread = port::newThread();
+  EXPECT_THROW(port::startThread(*thread, port::Runnable(measure), SIZE_MAX), std::system_error);
+  port::startThread(*thread, port::Runnable(measure), kOddSize);
+  port::reapThread(*thread);
+  EXPECT_GE(size, kOddSize);
 }
 
 TEST_F(Threads, AThreadIsAliveUntilItsBodyEnds) {
