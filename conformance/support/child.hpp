@@ -4,6 +4,7 @@
 #include "watchdog.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ inline bool otherThreadsAreAsleep() {
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     std::string stat;
     std::getline(std::ifstream(thread.path() / "stat"), stat);
-    const bool isSelf = thread.path().filename() == std::to_string(gettid());
+    const bool isSelf = thread.path().filename() == std::to_string(syscall(SYS_gettid));
     if (!isSelf && stat.find(") S ") == std::string::npos) return false;
   }
   return true;

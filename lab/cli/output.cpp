@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
@@ -29,6 +30,10 @@ std::error_code writeAll(int file, std::string_view text) {
     text.remove_prefix(static_cast<std::size_t>(count));
   }
   return {};
+}
+
+std::error_code writeAt(int file, off_t offset, std::string_view text) {
+  return lseek(file, offset, SEEK_SET) < 0 ? lastError() : writeAll(file, text);
 }
 
 // The file that opening `path` would create, even through a link to nothing.
@@ -59,13 +64,14 @@ std::error_code replaceContents(int file, std::string_view text) {
   if (fstat(file, &old) != 0) return lastError();
   if (!S_ISREG(old.st_mode)) return writeAll(file, text);
 
+  // What needs new room goes first, so that the old contents are still whole if there is none.
   const auto size = static_cast<off_t>(text.size());
-  const int reserved = posix_fallocate(file, 0, size);
-  if (reserved == ENOSPC || reserved == EDQUOT || reserved == EFBIG) {
+  const auto overlap = static_cast<std::size_t>(std::min(size, old.st_size));
+  if (const std::error_code error = writeAt(file, old.st_size, text.substr(overlap))) {
     std::ignore = ftruncate(file, old.st_size);
-    return {reserved, std::generic_category()};
+    return error;
   }
-  if (const std::error_code error = writeAll(file, text)) return error;
+  if (const std::error_code error = writeAt(file, 0, text.substr(0, overlap))) return error;
   return ftruncate(file, size) == 0 ? std::error_code() : lastError();
 }
 

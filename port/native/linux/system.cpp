@@ -4,6 +4,7 @@
 #include "cgroup.hpp"
 
 #include <cxxabi.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,9 +27,10 @@ int processors() {
   return std::max(1, std::min(allowed, singleton<Quota>().processors.value_or(allowed)));
 }
 
-bool isMainThread() { return gettid() == getpid(); }
+bool isMainThread() { return threadNumber() == getpid(); }
 
-long threadNumber() { return gettid(); }
+// glibc has `gettid` only from 2.30.
+long threadNumber() { return syscall(SYS_gettid); }
 
 void nameThread(pthread_t thread, const char* name) noexcept { pthread_setname_np(thread, name); }
 

@@ -91,7 +91,8 @@ void LinuxSettings::placeNewThread(pthread_t thread) const noexcept {
     pthread_setaffinity_np(thread, sizeof affinity_->sets, affinity_->sets.data());
   }
   if (scheduling_ && scheduling_ != Scheduling::ofNextThread()) {
-    const sched_param parameters{.sched_priority = scheduling_->priority};
+    sched_param parameters{};
+    parameters.sched_priority = scheduling_->priority;
     pthread_setschedparam(thread, scheduling_->policy, &parameters);
   }
 }
