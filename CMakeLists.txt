@@ -10,13 +10,13 @@ endif()
 include(cmake/embed.cmake)
 include(cmake/library.cmake)
 find_package(Threads REQUIRED)
+option(FORKJOIN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 # The libraries. A parent project gets these and nothing else.
 add_subdirectory(port)
 include(cmake/designs.cmake)
 add_subdirectory(explorer)
 
-option(FORKJOIN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 # Not beside another sanitizer, nor where ThreadSanitizer does not exist.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT FORKJOIN_SANITIZER
     AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*(address|leak|memory)")
@@ -35,6 +35,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/tsan_choice.cmake)
   cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL forkjoin_choose_tsan)
   return()
+endif()
+
+if(NOT TARGET forkjoin::sim AND (FORKJOIN_BUILD_LAB OR BUILD_TESTING))
+  message(WARNING "fjlab and the tests need forkjoin::sim, so only the native libraries are built.")
+  set(FORKJOIN_BUILD_LAB OFF)
+  set(BUILD_TESTING OFF)
 endif()
 
 # Tools and tests are most of the code, and optimising them under a sanitizer costs more time than

@@ -59,6 +59,8 @@ install(FILES ${PROJECT_BINARY_DIR}/forkjoin-config.cmake cmake/tsan_choice.cmak
 function(install_pkg_config name libraries definitions)
   file(RELATIVE_PATH headers
     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  list(APPEND libraries ${FORKJOIN_LINK_FLAGS})
+  list(JOIN libraries " " libraries)
   configure_file(cmake/forkjoin.pc.in forkjoin-${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/forkjoin-${name}.pc
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -70,4 +72,7 @@ foreach(variant IN LISTS FORKJOIN_DESIGNS)
       "-lforkjoin_${variant}_tsan -lforkjoin_port_tsan -fsanitize=thread" -fsanitize=thread)
   endif()
 endforeach()
-install_pkg_config(sim -lforkjoin_sim -DFORKJOIN_SIM)
+if(TARGET forkjoin::sim)
+  set(libraries -lforkjoin_sim ${FORKJOIN_SIM_SYSTEM_LIBRARIES})
+  install_pkg_config(sim "${libraries}" -DFORKJOIN_SIM)
+endif()

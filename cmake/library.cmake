@@ -1,3 +1,16 @@
+# How a run path names the folder of the file that has it, and what whoever links a library must add.
+set(FORKJOIN_ORIGIN $ORIGIN)
+set(FORKJOIN_LINK_FLAGS "")
+if(APPLE)
+  set(FORKJOIN_ORIGIN @loader_path)
+  # These are defined only under a sanitizer, and Apple's linker must be told that they may be absent.
+  set(FORKJOIN_LINK_FLAGS asan_address_is_poisoned asan_addr_is_in_fake_stack
+    asan_unpoison_memory_region sanitizer_finish_switch_fiber sanitizer_set_death_callback
+    sanitizer_start_switch_fiber tsan_create_fiber tsan_destroy_fiber tsan_get_current_fiber
+    tsan_switch_to_fiber)
+  list(TRANSFORM FORKJOIN_LINK_FLAGS PREPEND -Wl,-U,___)
+endif()
+
 # forkjoin_library(NAME SOURCES...) makes forkjoin_NAME and forkjoin::NAME, with the current
 # directory's include/ as its public headers.
 function(forkjoin_library name)
@@ -23,16 +36,9 @@ function(forkjoin_distribute name)
     CXX_VISIBILITY_PRESET default
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    INSTALL_RPATH $ORIGIN)
+    INSTALL_RPATH ${FORKJOIN_ORIGIN})
   if(APPLE)
-    # These are defined only under a sanitizer, and Apple's linker must be told that they may be absent.
-    foreach(symbol asan_address_is_poisoned asan_addr_is_in_fake_stack asan_unpoison_memory_region
-        sanitizer_finish_switch_fiber sanitizer_set_death_callback sanitizer_start_switch_fiber
-        tsan_create_fiber tsan_destroy_fiber tsan_get_current_fiber tsan_switch_to_fiber)
-      target_link_options(forkjoin_${name} PUBLIC LINKER:-U,___${symbol})
-    endforeach()
-    # Its <ucontext.h> asks for the first, which without the second would hide MAP_ANONYMOUS.
-    target_compile_definitions(forkjoin_${name} PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
+    target_link_options(forkjoin_${name} PUBLIC ${FORKJOIN_LINK_FLAGS})
     return()
   endif()
   # Position-independent code would otherwise lose inlining between the library's own functions.

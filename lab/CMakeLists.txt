@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(fmt 8 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/ctags.cmake)
 
 # What the subcommands do, apart from arguments and JSON, which are slow to compile.
 add_library(fjlab_core STATIC
@@ -56,7 +57,7 @@ target_link_libraries(labelled_page PRIVATE forkjoin::sim)
 if(FORKJOIN_INSTALL)
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_target_properties(fjlab PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+    set_target_properties(fjlab PROPERTIES INSTALL_RPATH ${FORKJOIN_ORIGIN}/${libraries})
   endif()
   install(TARGETS fjlab)
 endif()

@@ -277,3 +277,6 @@ class FetchContent(OutsideCase):
         self.call(*git, "commit", "--message=Snapshot")
         build = self.check_consumer("build", f"-DGIT_URL={repository.as_uri()}")
         self.check_only_the_libraries_came(build)
+        self.assertNotRegex(self.call("ninja", "-C", build, "-t", "commands", "all"),
+                            "forkjoin_sim|_tsan")
+        self.assertIn("libforkjoin_sim.a", self.call("ninja", "-C", build, "-t", "targets", "all"))
