@@ -52,13 +52,19 @@ need() {
   fi
 }
 
+# Any will do, except for a preset that names one.
+need_compiler() {
+  [[ -n ${CXX:-} ]] || command -v c++ >/dev/null || command -v clang++ >/dev/null || need g++
+}
+
 need_build_tools() {
-  need cmake ninja-build g++ git python3 universal-ctags libcli11-dev nlohmann-json3-dev libfmt-dev
+  need_compiler
+  need cmake ninja-build git python3 universal-ctags libcli11-dev nlohmann-json3-dev libfmt-dev
 }
 
 need_test_tools() {
   need_build_tools
-  need gdb libgtest-dev libgmock-dev
+  need g++ gdb libgtest-dev libgmock-dev
 }
 
 need_clang() { need clang lld llvm libclang-rt-dev; }

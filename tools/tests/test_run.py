@@ -52,6 +52,21 @@ class RunTest(ScratchCase):
         result = self.call("word")
         self.assertEqual((result.returncode, result.stdout), (1, ""))
 
+    def test_gcc_is_asked_for_only_if_there_is_no_other_compiler(self) -> None:
+        self.script("bin/dpkg-query", 'case "$*" in *g++) exit 1;; esac; printf installed')
+        for name in ("dirname", "getconf", "env"):
+            (self.root / "bin" / name).symlink_to(str(shutil.which(name)))
+
+        def asks(**environment: str) -> bool:
+            return "installing g++" in self.outcome(
+                shutil.which("bash"), "-c", "source tools/common.sh && need_build_tools",
+                cwd=self.root, env={"PATH": str(self.root / "bin"), **environment}).stderr
+
+        self.assertTrue(asks())
+        self.assertFalse(asks(CXX="clang++-19"))
+        self.script("bin/c++", "")
+        self.assertFalse(asks())
+
     def test_only_missing_packages_are_installed_and_a_failure_names_them(self) -> None:
         self.script("bin/dpkg-query", 'case "$*" in *libfmt-dev) exit 1;; esac; printf installed')
         self.assertIn("install --no-install-recommends libfmt-dev\n", self.call("word").stderr)
