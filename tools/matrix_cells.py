@@ -8,7 +8,10 @@ from pathlib import Path
 from project import ROOT, Unusable, conda_package
 
 CLANG19 = ("clang-19", "libclang-rt-19-dev", "llvm-19")
-CONDA_PACKAGES = ("gxx", "clangxx", "fmt", "cli11", "gtest", "gmock", "nlohmann_json")
+CONDA_PACKAGES = {
+    "newest": ("gxx", "clangxx", "fmt", "cli11", "gtest", "gmock", "nlohmann_json"),
+    "systems": ("zig", "gxx", "sysroot_linux-64=2.28", "fmt", "cli11", "nlohmann_json"),
+}
 
 
 @dataclass
@@ -26,15 +29,21 @@ class Recipe:
         return self.compiler
 
 
-class NewestRecipe(Recipe):
+@dataclass
+class CondaRecipe(Recipe):
+    folder: str = "newest"  # a key of CONDA_PACKAGES
+
     def prepare(self) -> str:
-        prefix = os.environ.get("FORKJOIN_NEWEST") or conda_package("newest", *CONDA_PACKAGES)
+        super().prepare()
+        variable = f"FORKJOIN_{self.folder.upper()}"
+        packages = CONDA_PACKAGES[self.folder]
+        prefix = os.environ.get(variable) or conda_package(self.folder, *packages)
         if not prefix:
             raise Unusable("could not get conda-forge's compilers, which needs micromamba")
         compiler = Path(prefix).resolve() / "bin" / self.compiler
         if not compiler.exists():
             raise Unusable(f"there is no {self.compiler} in {compiler.parent}")
-        os.environ["FORKJOIN_NEWEST"] = str(compiler.parents[1])  # for the preset
+        os.environ[variable] = str(compiler.parents[1])  # for the preset
         return str(compiler)
 
 
@@ -43,8 +52,8 @@ CELLS = {
        for name, compiler, packages in (("gcc", "g++", ()), ("clang", "clang++", ()),
                                         ("clang19", "clang++-19", CLANG19))
        for mode in ("debug", "release", "tsan", "asan")},
-    "gcc-newest": NewestRecipe("g++"),
-    "clang-newest": NewestRecipe("clang++"),
+    "gcc-newest": CondaRecipe("g++"),
+    "clang-newest": CondaRecipe("clang++"),
     "clang19-libcxx": Recipe("clang++-19", ("clang-19", "libc++-19-dev", "libc++abi-19-dev"),
                              has_canaries=True),
     "gcc-hardened": Recipe("g++", has_canaries=True),
@@ -53,5 +62,6 @@ CELLS = {
                           has_canaries=True, emulated=True),
     "gcc-i686": Recipe("i686-linux-gnu-g++", ("g++-i686-linux-gnu",), has_canaries=True),
     "clang-portable": Recipe("clang++", has_canaries=True),
+    "systems": CondaRecipe("g++", ("pkg-config",), folder="systems"),
     "weak": Recipe("g++", ("relacy-dev",), has_canaries=True),
 }

@@ -25,15 +25,15 @@ jobs:
                clang-debug, clang-release, clang-tsan, clang-asan,
                clang19-debug, clang19-release, clang19-tsan, clang19-asan,
                gcc-newest, clang-newest, clang19-libcxx, gcc-hardened, gcc-valgrind,
-               gcc-aarch64, gcc-i686, clang-portable, weak]
+               gcc-aarch64, gcc-i686, clang-portable, systems, weak]
     env:
       CELL: ${{ matrix.cell }}
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates bzip2
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - if: matrix.cell == 'checks' || endsWith(matrix.cell, '-newest')
-        uses: mamba-org/setup-micromamba@v2  # the real JDKs and the newest tools come from conda-forge
+      - if: matrix.cell == 'checks' || matrix.cell == 'systems' || endsWith(matrix.cell, '-newest')
+        uses: mamba-org/setup-micromamba@v2  # the real JDKs, zig and the newest tools come from conda-forge
       - if: matrix.cell == 'checks'
         run: .ci/run
       - if: matrix.cell != 'checks'
