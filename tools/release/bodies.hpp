@@ -1,4 +1,4 @@
-// Programs for `forkjoin::explore` whose tokens a release pins. Each release has its own.
+// Programs for `forkjoin::explore` whose tokens the releases pin.
 #pragma once
 
 #include <functional>

@@ -11,21 +11,19 @@ from surface import BUILD, answer_to, offered_names
 from tokens import read_runs, replayed
 
 HERE = Path(__file__).resolve().parent
+PROGRAMS = BUILD / "tools" / "release"
+REPLAY = PROGRAMS / "release_replay"
 
 
 def releases() -> list[Path]:
-    folders = [pin.parent for pin in HERE.glob("*/api.cpp")]
+    folders = [pin.parent for pin in HERE.glob("*/examples.md")]
     return sorted(folders, key=lambda folder: [int(part) for part in folder.name.split(".")])
-
-
-def program(folder: Path, name: str) -> Path:
-    return BUILD / "tools" / "release" / f"release_{folder.name}_{name}"
 
 
 def failed_examples(folder: Path) -> Iterator[str]:
     for backend in ("native", "simulated"):
-        result = subprocess.run([program(folder, backend)], capture_output=True, text=True,
-                                timeout=300, check=False)
+        result = subprocess.run([PROGRAMS / f"release_{folder.name}_{backend}"],
+                                capture_output=True, text=True, timeout=300, check=False)
         if result.returncode != 0:
             yield f"an example of the manual fails:\n{result.stdout}{result.stderr}"
 
@@ -44,7 +42,7 @@ def changed_answers(folder: Path) -> Iterator[str]:
 
 def changed_runs(folder: Path) -> Iterator[str]:
     released = {run[:2]: run.outcome for run in read_runs(folder)}
-    for run in replayed(program(folder, "replay"), folder, released):
+    for run in replayed(REPLAY, folder, released):
         if run.outcome != released[run[:2]]:
             yield (f"{run.subject} {run.token}\n"
                    f"  gave  {released[run[:2]]}\n  gives {run.outcome}")

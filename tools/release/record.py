@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from check import HERE, program, releases
+from check import HERE, REPLAY
 from project import ROOT, output_of
 from surface import FJLAB, answer_to, offered_names, scenario_names
 from tokens import replayed, write_runs
@@ -103,16 +103,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./run release record", description=__doc__)
     parser.add_argument("version", help="such as 0.2")
     version = parser.parse_args().version
-    folder, last = HERE / version, releases()[-1]
+    folder = HERE / version
     if not re.fullmatch(r"\d+\.\d+", version):
         parser.error(f"'{version}' is not a version such as 0.2")
     if folder.exists():
         parser.error(f"release {version} is already pinned")
     folder.mkdir()
-    for source in ("api.cpp", "both_designs.inc", "bodies.cpp"):
-        shutil.copyfile(last / source, folder / source)
-    record(folder, program(last, "replay"))
-    print(f"wrote {folder}; add what is new in this release to its api.cpp")
+    record(folder, REPLAY)
+    print(f"wrote {folder}")
     return 0
 
 

@@ -1,4 +1,5 @@
-// The library's own paths, which no scenario reaches. The tokens depend on every line here.
+// The library's own paths, which no scenario reaches. Released tokens depend on every line here, so
+// a release may add a body, and never changes one.
 #include "bodies.hpp"
 
 #include <forkjoin/jdk7.hpp>
@@ -30,7 +31,8 @@ void ignoringFailure(Body body) {
   }
 }
 
-template <class Pool, class Options, class Task>
+template <class Pool, class Options, class Task, class Group, const auto& parallelInvoke,
+          const auto& parallelFor, const auto& parallelReduce>
 struct Programs {
   static void invokeAny(Pool& pool) { pool.invokeAny(Callables{fail, slow, one}); }
 
@@ -96,6 +98,53 @@ struct Programs {
     ignoringFailure([&] { foreign->join(); });
   }
 
+  static void loops(Pool& pool) {
+    const auto add = [](int left, int right) {
+      forkjoin::Thread::yield();
+      return left + right;
+    };
+    pool.invoke([&] {
+      parallelReduce(0, 6, 0, std::negate<>(), add, 2);
+      pool.invoke([] { parallelInvoke(one, slow, one); });
+      const auto failLate = [](int i) { return i == 150 ? fail() : i % 50 == 1 ? slow() : 0; };
+      ignoringFailure([&] { parallelFor(0, 600, failLate, 300); });
+    });
+  }
+
+  // The joins find their tasks buried, stolen and finished.
+  static void groups(Pool& pool) {
+    Group joinedOutside;
+    pool.invoke([&] {
+      Group older;
+      Group newer;
+      joinedOutside.fork(slow);
+      older.fork([&] { older.fork(one); });
+      parallelFor(0, 3, [&](int /*index*/) { newer.fork(one); });
+      older.join();
+      newer.fork(fail);
+      newer.fork([] { parallelInvoke(slow, one); });
+      ignoringFailure([&] { newer.join(); });
+      older.fork(slow);
+    });
+    joinedOutside.join();
+  }
+
+  static void formsStopped(Pool& pool) {
+    const forkjoin::Thread stopper([&] { pool.shutdownNow(); });
+    ignoringFailure([&] {
+      pool.invoke([] {
+        Group group;
+        group.fork([] { parallelInvoke(one, one); });
+        parallelFor(0, 4, [](int /*index*/) { forkjoin::Thread::yield(); });
+        group.join();
+      });
+    });
+  }
+
+  static void invokeAnyInTask(Pool& pool) {
+    pool.invoke([&] { return pool.invokeAny(Callables{fail, one}); });
+  }
+
   static Bodies all(bool exact) {
     const auto onPool = [exact](void (*body)(Pool&)) {
       return [exact, body] {
@@ -110,7 +159,11 @@ struct Programs {
             {"destructor", onPool(destructor)},
             {"helpQuiesce", onPool(helpQuiesce)},
             {"joinAcrossPools", onPool(joinAcrossPools)},
-            {"threads", onPool(threads)}};
+            {"threads", onPool(threads)},
+            {"loops", onPool(loops)},
+            {"groups", onPool(groups)},
+            {"formsStopped", onPool(formsStopped)},
+            {"invokeAnyInTask", onPool(invokeAnyInTask)}};
   }
 };
 
@@ -119,8 +172,11 @@ struct Programs {
 Bodies bodiesFor(bool jdk7, bool exact) {
   namespace seven = forkjoin::jdk7;
   namespace eight = forkjoin::jdk8;
-  return jdk7 ? Programs<seven::ForkJoinPool, seven::PoolOptions, seven::ForkJoinTaskBase>::all(
-                    exact)
-              : Programs<eight::ForkJoinPool, eight::PoolOptions, eight::ForkJoinTaskBase>::all(
-                    exact);
+  using Seven =
+      Programs<seven::ForkJoinPool, seven::PoolOptions, seven::ForkJoinTaskBase, seven::TaskGroup,
+               seven::parallelInvoke, seven::parallelFor, seven::parallelReduce>;
+  using Eight =
+      Programs<eight::ForkJoinPool, eight::PoolOptions, eight::ForkJoinTaskBase, eight::TaskGroup,
+               eight::parallelInvoke, eight::parallelFor, eight::parallelReduce>;
+  return jdk7 ? Seven::all(exact) : Eight::all(exact);
 }
