@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(forkjoin
-  VERSION 0.1.0
+  VERSION 0.3.0
   DESCRIPTION "Java's ForkJoinPool in C++20, in its JDK 7 and JDK 8 designs"
   LANGUAGES CXX)
 

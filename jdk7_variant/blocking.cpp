@@ -44,6 +44,7 @@ void PoolCore::postBlock() {
 
 // Waits once, or not at all. A joiner in a stopping pool cancels what it waits for.
 void PoolCore::tryAwaitJoin(ForkJoinTaskBase& joinMe) {
+  const auto noted = currentWorker()->blockedOn.during(joinMe);  // Repair K20
   port::clearInterrupt();  // before the look at `ctl`, so that no interrupt for STOP is lost
   if (joinMe.status_.getVolatile().isDone()) return;
 
@@ -57,6 +58,7 @@ void PoolCore::tryAwaitJoin(ForkJoinTaskBase& joinMe) {
 
 // It never helps, and gives up when less than a millisecond is left.
 void PoolCore::timedAwaitJoin(ForkJoinTaskBase& joinMe, Long nanos) {
+  const auto noted = currentWorker()->blockedOn.during(joinMe);  // Repair K20
   const auto cancelledByStop = [&] {
     const bool stopping = isAtLeastTerminating();
     if (stopping) joinMe.cancelIgnoringExceptions();
@@ -81,6 +83,7 @@ void PoolCore::timedAwaitJoin(ForkJoinTaskBase& joinMe, Long nanos) {
 }
 
 void PoolCore::awaitBlocker(port::ManagedBlocker& blocker) {
+  const auto counted = repairs->whileBlockedOnOtherThanTasks();  // Repair K17
   while (!blocker.isReleasable()) {
     if (tryPreBlock()) {
       const port::Finally rejoin([this] { postBlock(); });

@@ -93,7 +93,7 @@ const UncaughtExceptionHandler& ForkJoinPool::getUncaughtExceptionHandler() cons
 }
 int ForkJoinPool::getParallelism() const { return core_.parallelism.value(); }
 bool ForkJoinPool::getAsyncMode() const { return core_.locallyFifo; }
-bool ForkJoinPool::isExact() const { return core_.exact; }  // helper
+bool ForkJoinPool::isExact() const { return core_.options.exact; }  // helper
 
 int ForkJoinPool::getPoolSize() const {
   return live().totalCount(live().ctl.getVolatile()).value();
@@ -156,6 +156,7 @@ void ForkJoinPool::shutdown() {
 
 std::vector<Ref<ForkJoinTaskBase>> ForkJoinPool::shutdownNow() {
   const auto pool = core();
+  pool->threads->flags.isStopped.store(true);  // not in Java: for the lambda forms
   pool->shutdown.setVolatile(true);
   pool->tryTerminate(true);
   return {};

@@ -36,6 +36,8 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
+using port::Switch;
+
 // description.cpp
 extern const about::Description kDescription;
 
@@ -78,6 +80,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   // scanning.cpp
   void work(Worker& self);
   [[nodiscard]] bool isQuiescent() const;
+  [[nodiscard]] bool areAllActiveWorkersWaiting() const;
   [[nodiscard]] Int idlePerActive() const;
   void addQuiescerCount(Int delta);
   void addActiveCount(Int delta, port::Site site = port::Site::here());
@@ -104,6 +107,14 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   // snapshot.cpp
   [[nodiscard]] PoolSnapshot snapshot() const;
 
+  // repairs.cpp
+  void repairNoteStart(Worker& self) const;
+  [[gnu::noinline]] void repairForkWithoutDeque(Worker& self, ForkJoinTaskBase& task) const;
+  [[nodiscard]] bool repairReplacedDeque(const Worker& self) const;
+  void repairMissedDeregistration(ForkJoinWorkerThread& thread,
+                                  const Ref<port::Failure>& failure) const;
+  void repairForksAfterDeparture(Worker& self) const;
+
   ArrayField submissionQueue;  // replaced under `submissionLock`
   // Held to push a submission. Its condition is Java's `termination`.
   port::Lock submissionLock;
@@ -125,8 +136,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   const Int parallelism;
   const bool locallyFifo;
   const PoolOptions options;
-  const bool exact = options.exact;
-  const Ref<port::Repairs> repairs = make<port::Repairs>(exact);
+  const Ref<port::Repairs> repairs = make<port::Repairs>(options.exact);
   const ForkJoinWorkerThreadFactory& factory = options.factory;
   const UncaughtExceptionHandler& ueh = options.handler;
   const std::string workerNamePrefix;
@@ -190,7 +200,13 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   [[nodiscard]] bool isAnyTaskQueued() const;
   [[nodiscard]] bool hasUnattendedWork() const;
   [[nodiscard]] bool isLeftWithoutMemory(const std::exception_ptr& cause) const;
-  void cancelWorkLeftWithoutMemory();
+  [[nodiscard]] bool repairBirthsFromOnStart() const;
+  bool repairRefusedThread(const port::Failure& failure, bool failedToStart, bool asSpare);
+  [[nodiscard]] bool holdsOnlyCallersSubmission() const;
+  bool startAgainOrCancel(int fault);
+  void wakeWaiterIfAnyTaskIsQueued();
+  void cancelWhatIsQueued(int fault);
+  [[nodiscard]] bool isAnyWorkerComing() const;
 
   Int departures_;  // from the registry; guarded by `scanGuard`
   Registry firstRegistry_;

@@ -62,7 +62,8 @@ Worker::Worker(PoolCore& containingPool, port::ThreadRecord& owningThread)
       thread(&owningThread),
       locallyFifo(containingPool.locallyFifo) {}
 
-void Worker::allocateQueue() {  // helper
+void Worker::allocateQueue() {                  // helper
+  if (pool.repairReplacedDeque(*this)) return;  // Repair K21
   const Int capacity = port::initialCapacity(INITIAL_QUEUE_CAPACITY.value());
   static_cast<void>(queue.setPlain(make<TaskArray>(capacity)));
 }
@@ -83,6 +84,7 @@ Int Worker::getQueueSize(port::Site site) const {
 void Worker::pushTask(ForkJoinTaskBase& task) {
   TaskArray* const slots = queue.getPlain();
   if (slots == nullptr) [[unlikely]] {
+    pool.repairForkWithoutDeque(*this, task);  // Repair K21
     return;  // an override of `onStart` did not call the base version
   }
   const Int oldTop = queueTop.getPlain();

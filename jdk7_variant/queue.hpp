@@ -16,6 +16,7 @@
 #include <forkjoin/port/guard.hpp>
 #include <forkjoin/port/ref_field.hpp>
 #include <forkjoin/port/registry.hpp>
+#include <forkjoin/port/repairs.hpp>
 #include <forkjoin/port/task_array.hpp>
 #include <forkjoin/port/thread_record.hpp>
 
@@ -128,6 +129,10 @@ class alignas(port::kContended) Worker final : public port::Guarded,
   Int seed;
   Int stealCount;
   const bool locallyFifo;
+  // Not in Java. Written by the owner.
+  port::BlockedOn<ForkJoinTaskBase> blockedOn;  // for repair K20
+  bool isPastOnStart = false;                   // for repair K17
+  bool hasDeregistered = false;                 // for repair K22
 
  private:
   enum class Help { emptied, finished };

@@ -124,7 +124,8 @@ void Worker::helpQuiescePool() {
     }
 
     if (std::exchange(active, false)) pool.addActiveCount(-1);
-    if (pool.isQuiescent()) {
+    // The second is not in Java: a form whose task was cancelled may be waiting for this very body.
+    if (pool.isQuiescent() || pool.areAllActiveWorkersWaiting()) {
       pool.addActiveCount(1);
       pool.addQuiescerCount(-1);
       return;
@@ -145,6 +146,11 @@ void PoolCore::addActiveCount(Int delta, port::Site site) {
 bool PoolCore::isQuiescent() const {
   const Int active = activeCount(ctl.getVolatile());
   return active + blockedCount.getVolatile() == 0;
+}
+
+// No step.
+bool PoolCore::areAllActiveWorkersWaiting() const {  // helper
+  return threads->flags.areAllWaiting(activeCount(ctl.peek()) + blockedCount.peek());
 }
 
 // Idle workers for each active one, roughly: 0 while over half are active, then 1, 2, 4 and 8.

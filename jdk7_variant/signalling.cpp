@@ -15,6 +15,8 @@ void PoolCore::signalWork() {
     if (seen.hasWaiter()) {
       const WorkerGuard waiter = findTopWaiter(seen);
       if (!waiter || tryPopWaiter(seen, *waiter, 1)) return;
+    } else if (repairBirthsFromOnStart()) {  // Repair K17
+      return;
     } else if (ctl.cas(seen, seen.plusNewWorker())) {
       addWorker();
       return;

@@ -32,6 +32,7 @@ void PoolCore::addSubmission(TaskRef task) {
     // Only after a failed growth. Java would overwrite the oldest task.
     if (oldTop - queueBase.peek() > slots->mask()) slots = &growSubmissionQueue();
 
+    port::locals().submittedAt = oldTop.value();  // Repair K20
     slots->at(oldTop).putOrdered(std::move(task));
     // J7-WAKE-1: a submitter publishes `queueTop` and then reads `ctl`; a worker going idle
     // publishes `ctl` and then reads `queueTop`. With a full barrier on each side, one of them sees

@@ -27,6 +27,7 @@ void PoolCore::addWorker(bool asSpare) {
   }
   const bool stopping = tryTerminate(false);
   if (!failure) return;
+  if (repairRefusedThread(*failure, static_cast<bool>(worker), asSpare)) return;  // Repair K20
   if (asSpare) {
     repairBlockingWithoutSpare(*failure, static_cast<bool>(worker));  // Repair K7
   } else if (!stopping && !repairWorkLeftWithoutMemory(*failure)) {   // Repair K18
@@ -100,6 +101,7 @@ bool PoolCore::tryRemoveFromRegistry(const Worker& worker) {  // helper
 // Three updates, each retried until it succeeds. The steals may go at any time, but the worker is
 // out of the registry before it is out of the counts.
 void PoolCore::deregisterWorker(Worker& worker, const std::exception_ptr& exception) {
+  worker.hasDeregistered = true;  // Repair K22
   bool removed = false;
   bool uncounted = false;
   bool stealsAdded = worker.stealCount == 0;
@@ -139,9 +141,11 @@ ForkJoinWorkerThread::~ForkJoinWorkerThread() {  // helper
 void ForkJoinWorkerThread::run() {
   const Ref<port::Failure> failure = port::attempt([this] {
     onStart();
-    pool_->repairs->workerHasStarted();  // Repair K17
+    pool_->repairNoteStart(*worker_);  // Repair K17
     pool_->work(*worker_);
   });
+  const port::Finally leave(
+      [&] { pool_->repairMissedDeregistration(*this, failure); });  // Repair K22
   onTermination(failure ? failure->share() : nullptr);
 }
 
@@ -163,6 +167,7 @@ void ForkJoinWorkerThread::onTermination(std::exception_ptr exception) {
 
 // The handler and the rest of an `onTermination` run after deregistration, and may have forked.
 void ForkJoinWorkerThread::onExit() noexcept {  // helper
+  pool_->repairForksAfterDeparture(*worker_);   // Repair K22
   if (worker_->holdsAnyTask() && !pool_->orphans.tryAdd(worker_)) worker_->cancelTasks();
 }
 

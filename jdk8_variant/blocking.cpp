@@ -11,6 +11,7 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 // J8-BLOCK-1: a worker blocks only if an idle or a new worker takes its place, or if its own deque
 // is empty and another worker is still active.
 bool PoolCore::tryCompensate(WorkQueue& self) {
+  self.refusal.reset();  // Repair K20
   if (self.qlock.getVolatile() < 0) return false;
   const Registry* const queues = workQueues.getVolatile();
   if (queues == nullptr || parallelism() == 0) return false;
@@ -64,13 +65,16 @@ void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
   }
 
   PoolCore& pool = self->pool;
+  const auto counted = pool.repairs->whileBlockedOnOtherThanTasks();  // Repair K17
   while (!blocker.isReleasable()) {
     if (pool.tryCompensate(*self)) {
       const port::Finally rejoin([&] { pool.ctl.getAndAdd(Ctl::AC_UNIT); });
       port::blockUntilReleased(blocker);
       return;
     }
-    if (pool.repairSpinningBlock(*self, blocker)) return;  // Repair K10
+    if (self->refusal) self->refusal->rethrow();                  // Repair K20
+    if (self->scanState.peek().isScanning()) port::forgoSpare();  // not in Java: for `blocking`
+    if (pool.repairSpinningBlock(*self, blocker)) return;         // Repair K10
   }
 }
 

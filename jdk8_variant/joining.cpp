@@ -39,11 +39,13 @@ Status PoolCore::awaitJoin(WorkQueue& self, ForkJoinTaskBase& task, Long deadlin
       if (nanos <= 0) break;
       millis = std::max(port::nanosToMillis(nanos), Long(1));
     }
+    const auto noted = self.blockedOn.during(task);  // Repair K20
     if (tryCompensate(self)) {
       task.internalWait(millis);
       ctl.getAndAdd(Ctl::AC_UNIT);
     } else {
-      repairSpinningJoin(self, task, millis);  // Repair K10
+      repairRefusedJoiner(self, task, millis);  // Repair K20
+      repairSpinningJoin(self, task, millis);   // Repair K10
     }
   }
   self.currentJoin.putOrdered(std::move(outerJoin));

@@ -4,6 +4,20 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
+bool CompletionQueue::Blocker::isReleasable() {
+  if (deadline_ && *deadline_ - nanoTime() <= 0) return true;
+  const Synchronized monitor(queue_.lock_);
+  return queue_.removed_ != queue_.added_;
+}
+
+bool CompletionQueue::Blocker::block() {
+  const Long nanos = deadline_ ? *deadline_ - nanoTime() : kForever;
+  if (deadline_ && nanos <= 0) return true;
+  Synchronized monitor(queue_.lock_);
+  if (queue_.removed_ == queue_.added_) monitor.wait(nanos);
+  return false;
+}
+
 void CompletionQueue::expectOneMore() {
   const Synchronized monitor(lock_);
   finished_.emplace_back();

@@ -20,9 +20,7 @@ std::map<std::string, std::uint64_t> Repairs::counts() const {
 }
 
 bool Repairs::mayStartAgain() {
-  if (failedStarts_.fetch_add(1, std::memory_order_relaxed) + 1 < kMostFailedStarts) return true;
-  failedStarts_.store(0, std::memory_order_relaxed);
-  return false;
+  return (failedStarts_.fetch_add(1, std::memory_order_relaxed) + 1) % kMostFailedStarts != 0;
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -1,71 +1,149 @@
 #include <forkjoin/port/scope.hpp>
 
-#include <forkjoin/exceptions.hpp>
+#include <forkjoin/port/guard.hpp>
 
+#include <array>
+#include <cstdint>
 #include <mutex>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 namespace {
 
-Ref<ScopeLink> linkIn(CountedWord<ScopeLink>& word, const Scope& scope) {
-  if (word.peek() == nullptr) {
-    Ref<ScopeLink> made = make<ScopeLink>(scope);
-    word.compareAndSwap(nullptr, made);
-  }
-  return word.load();
+struct alignas(kContended) Epoch {
+  std::atomic<std::size_t> number{0};
+};
+
+// A group may outlive the root of its tree, so the epochs are kept here. Trees that share one only
+// walk more often. In a simulation all do, since nothing there may depend on an address.
+constinit std::array<Epoch, kMakesSteps ? 1 : 256> epochs;
+
+std::atomic<std::size_t>& epochFor(const Scope& root) {
+  const std::uint64_t hash = splitMix(reinterpret_cast<std::uintptr_t>(&root));
+  return epochs[static_cast<std::size_t>(hash % epochs.size())].number;
 }
 
 }  // namespace
 
-constinit std::atomic<int> Scope::failedScopes_{0};
+Ref<ScopeLink> RunningBody::link() {
+  if (link_ == nullptr) link_ = make<ScopeLink>(scope).detach();
+  return Ref<ScopeLink>(link_);
+}
 
-Scope::Scope(MayEscape /*tag*/)
-    : farParent_(locals().scope == nullptr ? nullptr
-                                           : linkIn(locals().scope->link_, *locals().scope)) {}
+void RunningBody::cutLink() noexcept {
+  const auto link = Ref<ScopeLink>::adopt(link_);
+  if (link->hasOneOwner()) return;
+  const std::lock_guard lock(link->mutex);
+  link->scope = nullptr;
+  noteCorrected(Switch::groupClungToItsMaker);
+  scope.beginEpoch();
+}
+
+Scope::Scope(MayEscape /*tag*/) : Scope() {
+  if (std::exchange(parent_, nullptr) != nullptr) farParent_ = locals().body->link();
+}
+
+// For a scope that no body made, or one that is made during unwinding.
+void Scope::beginTree(const RunningBody* maker) noexcept {
+  if (maker != nullptr) {
+    nestIn(maker->scope);
+  } else {
+    epoch_ = &epochFor(*this);
+  }
+  if (uncaughtAtStart_ > 0 && isOn(Switch::cleanUpRunsWhole)) cleanUpDepth_ = depth_;
+  if (maker == nullptr || cleanUpDepth_ == depth_) {
+    verdict_.store(epoch_->load(std::memory_order_relaxed), std::memory_order_relaxed);
+  }
+}
+
+void Scope::beginEpoch() const noexcept {
+  epoch_->fetch_add(2 * kCancelled, std::memory_order_release);
+}
 
 void Scope::fail(Ref<Failure> failure) noexcept {
   if (failure) failure_.record(std::move(failure));
-  if (!failed_.exchange(true, std::memory_order_acq_rel)) failedScopes_.fetch_add(1);
+  hasFailed_.store(true, std::memory_order_release);
+  skip();
+  beginEpoch();
 }
 
-// A scope that is alive keeps its parent alive, as far out as the next link.
-bool Scope::isCancelled() const noexcept {
+// A failure further out is not copied into this scope, since a group may outlive it.
+bool Scope::lookAgain() noexcept {
+  if (isCancelled()) {
+    isOn(Switch::skipIsNoFailure) ? skip() : fail(nullptr);
+    return false;
+  }
+  if (isCleanUp() || !isOwnPoolStopped()) return true;
+  fail(nullptr);
+  return false;
+}
+
+// From this scope, for as long as `visit` returns true. A scope that is alive keeps its parent
+// alive, as far out as the next link.
+template <class Visit>
+void Scope::walkOutwards(Visit visit) const {
   Ref<ScopeLink> link;
   do {
     const Ref<ScopeLink> held = std::exchange(link, nullptr);
     const auto lock = held ? std::unique_lock(held->mutex) : std::unique_lock<InternalMutex>();
     for (const Scope* scope = held ? held->scope : this; scope != nullptr; scope = scope->parent_) {
-      if (scope->hasFailed()) return true;
+      if (!visit(*scope)) return;
       link = scope->farParent_;
     }
   } while (link);
-  return false;
+}
+
+// Every scope on the way gets the verdict, so each is passed only once in an epoch.
+bool Scope::isCancelled() const noexcept {
+  const std::size_t epoch = epoch_->load(std::memory_order_acquire);
+  bool cancelled = false;
+  int outermost = depth_;
+  walkOutwards([&](const Scope& scope) {
+    outermost = scope.depth_;
+    const std::size_t verdict = scope.verdict_.load(std::memory_order_relaxed);
+    const bool isCurrent = (verdict & ~kCancelled) == epoch;
+    cancelled = isCurrent ? verdict != epoch : scope.hasFailed();
+    return !isCurrent && !cancelled && scope.depth_ != cleanUpDepth_;
+  });
+  walkOutwards([&](const Scope& scope) {
+    scope.verdict_.store(cancelled ? epoch + kCancelled : epoch, std::memory_order_relaxed);
+    return scope.depth_ > outermost;
+  });
+  return cancelled;
 }
 
 bool Scope::enclosesCaller() const {
-  const Scope* scope = locals().scope;
-  while (scope != nullptr && scope != this) scope = scope->parent_;
-  return scope != nullptr;
+  const RunningBody* const caller = locals().body;
+  if (caller == nullptr) return false;
+  bool found = false;
+  bool passedGroup = false;
+  caller->scope.walkOutwards([&](const Scope& scope) {
+    found = &scope == this;
+    passedGroup |= !found && scope.farParent_;
+    return scope.depth_ > depth_;
+  });
+  if (found && passedGroup) noteCorrected(Switch::joinerTookFailure);
+  return found;
 }
 
-void Scope::recover() noexcept {
-  if (failed_.exchange(false, std::memory_order_acq_rel)) failedScopes_.fetch_sub(1);
+Scope::Outcome Scope::outcome() const {
+  if (!isIncomplete_.load(std::memory_order_acquire)) return {};
+  return {.isIncomplete = true, .hasFailed = hasFailed(), .failure = failure_.get()};
 }
 
-void Scope::throwFailure() {
-  const Ref<Failure> failure = failure_.get();
+void Scope::forgetOutcome() noexcept {
   failure_.clear();
-  recover();
-  if (failure) failure->rethrow();
-  throw CancellationException("a body was skipped, since the work that it is part of has failed");
+  hasFailed_.store(false, std::memory_order_release);
+  isIncomplete_.store(false, std::memory_order_release);
+  beginEpoch();
 }
 
-void Scope::end() noexcept {
-  recover();
-  if (const Ref<ScopeLink> link = link_.load()) {
-    const std::lock_guard lock(link->mutex);
-    link->scope = nullptr;
-  }
+void Scope::throwOutcome() const { outcome().report(); }
+
+void Scope::Outcome::report() const {
+  if (!isIncomplete) return;
+  if (failure) failure->rethrow();
+  if (hasFailed) throw CancellationException("the work was cancelled, or its pool was stopped");
+  throw BodySkipped("a body was skipped, since the work that it is part of has failed");
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

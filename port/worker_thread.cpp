@@ -11,11 +11,15 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 void WorkerThread::start(ThreadGroup& group, std::size_t stackSize,
                          const about::Description& design, void* state, Site site) {
-  auto body = [self = Ref<WorkerThread>(this), &design, state] { self->main(design, state); };
+  auto body = [self = Ref<WorkerThread>(this), &group, &design, state] {
+    self->main(group.flags, design, state);
+  };
   group.start(record(), Runnable(std::move(body)), stackSize, site);
 }
 
-void WorkerThread::main(const about::Description& design, void* state) noexcept {
+void WorkerThread::main(PoolFlags& poolFlags, const about::Description& design,
+                        void* state) noexcept {
+  locals().poolFlags = &poolFlags;
   locals().workerDesign = &design;
   locals().workerState = state;
   locals().worker = this;
@@ -34,6 +38,7 @@ void WorkerThread::main(const about::Description& design, void* state) noexcept 
   releaseSpareBlocks();
   locals().worker = nullptr;
   locals().workerDesign = nullptr;
+  locals().poolFlags = nullptr;
 }
 
 void WorkerThread::setNames(const about::Description& design, const std::string& prefix,

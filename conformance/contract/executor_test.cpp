@@ -127,12 +127,12 @@ TEST_F(Executor, InvokeAnyGivesAResultIfAnyCallableHasOne) {
 }
 
 // Covers: row:inner_invokeAny_own_pool
-TEST_F(Executor, InvokeAnyOnAWorkerNeitherHelpsNorGetsASpare) {
-  inside(
-      [&] { seeCall("invokeAny", [&] { return pool()->invokeAny(Calls{call("a")}, kBrief); }); });
+TEST_F(Executor, InvokeAnyOnAWorkerGetsASpareOnlyByARepair) {
+  const auto limit = isRepaired() ? kLong : kBrief;
+  inside([&] { seeCall("invokeAny", [&] { return pool()->invokeAny(Calls{call("a")}, limit); }); });
   pool().awaitRest();
   see("ran", ran.entries());
-  expectSeen("invokeAny=throws TimeoutException; ran=[]");
+  expectSeen(isRepaired() ? "invokeAny=a; ran=[a]" : "invokeAny=throws TimeoutException; ran=[]");
 }
 
 // Covers: row:pool_invokeAll_order ForkJoinPoolTest.test{,Timed}InvokeAll5

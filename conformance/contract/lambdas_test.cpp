@@ -164,6 +164,35 @@ TEST_F(Lambdas, ReduceCombinesInIndexOrderAndCopiesOnlyTheIdentity) {
   expectSeen("ordered=true (3 times); empty=true; copies=0");
 }
 
+TEST_F(Lambdas, ReduceComputesANumberInTheTypeThatCombineReturns) {
+  const auto sumOf = [](auto start, auto item) {
+    return fj::parallelReduce(
+        0, 1000, start, [item](int /*index*/) { return item; }, std::plus<>());
+  };
+  static_assert(std::is_same_v<decltype(sumOf(0, std::uint64_t{1})), std::uint64_t>);
+  static_assert(std::is_same_v<decltype(sumOf(0L, 1)), long>);
+  inside([&] {
+    EXPECT_EQ(sumOf(0, std::uint64_t{5'000'000'000}), 5'000'000'000'000U);
+    EXPECT_EQ(sumOf(0, 0.25), 250.0);
+    EXPECT_EQ(sumOf(std::uint8_t{0}, std::uint8_t{200}), 200'000);
+  });
+}
+
+TEST_F(Lambdas, ReduceCountsItsStartValueOnceAndFirst) {
+  start(2);
+  inside([&] {
+    const auto digit = [](int i) { return show(i); };
+    for (const int grain : {1, 3, 100}) {
+      see("number", fj::parallelReduce(0, 10, 100, std::negate<>(), std::plus<>(), grain));
+      see("text", fj::parallelReduce(0, 10, std::string(">"), digit, std::plus<>(), grain));
+    }
+    see("empty", fj::parallelReduce(3, 3, 100, std::negate<>(), std::plus<>()));
+    const auto letter = [](int i) { return static_cast<char>('a' + i); };
+    see("unconverted", fj::parallelReduce(0, 5, std::string(), letter, std::plus<>(), 2));
+  });
+  expectSeen("number=55 (3 times); text=>0123456789 (3 times); empty=100; unconverted=abcde");
+}
+
 TEST_F(Lambdas, TheFirstExceptionSkipsTheBodiesThatHaveNotStarted) {
   inside([&] {
     seeCall("invoke", [&] { fj::parallelInvoke(call("a"), failingCall(), call("skipped")); });

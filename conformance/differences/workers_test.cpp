@@ -125,7 +125,8 @@ TEST_F(WorkerDifferences, OnStartOmitsTheBaseCall) {
   });
   pool().awaitRest();
   see("a", state(a));
-  expectSeen(perVariant("fork=ok; queued=0; a=pending", "fork=ok; queued=1; a=normal"));
+  expectSeen(perVariant(isRepaired(), true) ? "fork=ok; queued=1; a=normal"
+                                            : "fork=ok; queued=0; a=pending");
 }
 
 // Covers: row:hook_onStart_forks
@@ -137,7 +138,8 @@ TEST_F(WorkerDifferences, OnStartForks) {
   pool()->execute(a);
   pool().awaitRest();
   see("states", states({a, b}));
-  expectSeen(perVariant("states=[normal, normal]", "states=[normal, pending]"));
+  expectSeen(perVariant(true, isRepaired()) ? "states=[normal, normal]"
+                                            : "states=[normal, pending]");
 }
 
 // Covers: row:hook_onStart_throws ForkJoinPoolTest.testSetUncaughtExceptionHandler
@@ -162,7 +164,7 @@ TEST_F(WorkerDifferences, OnTerminationOmitsTheBaseCall) {
   pool().awaitRest();
   see("await", pool()->awaitTermination(kBrief));
   see("size", pool()->getPoolSize());
-  expectSeen(perVariant("await=false; size=1", "await=true; size=0"));
+  expectSeen(perVariant(isRepaired(), true) ? "await=true; size=0" : "await=false; size=1");
 }
 
 // Covers: row:hook_onTermination_sees_pool

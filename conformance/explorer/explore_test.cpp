@@ -201,7 +201,7 @@ TEST(Explore, RefusesBadOptionsAndTokens) {
   EXPECT_THROW(explore({.schedules = 0}, nothing), std::invalid_argument);
   EXPECT_THROW(explore({.preemptions = -1}, nothing), std::invalid_argument);
   EXPECT_THROW(explore({}, nullptr), std::invalid_argument);
-  for (const char* token : {"x", "fj0-s1", "fj3-s1", "fj1-s1-3", "fj1-s1-0t9", "fj1-s1-99999t0"}) {
+  for (const char* token : {"x", "fj0-s1", "fj4-s1", "fj1-s1-3", "fj1-s1-0t9", "fj1-s1-99999t0"}) {
     EXPECT_THROW(explore({.replay = token}, nothing), std::invalid_argument) << token;
   }
 }

@@ -46,7 +46,7 @@ TEST(ExploreInTest, ReportsAFailedExpectationOnceShrunkAndWithItsReplay) {
   const std::string failure = failureOf({}, loseAnUpdate);
   EXPECT_THAT(failure,
               testing::ContainsRegex("failed check: .*gtest_test.cpp:[0-9]+: Expected eq"));
-  EXPECT_THAT(tokenIn(failure), testing::MatchesRegex("fj2-s[0-9]+-[0-9]+t1"));
+  EXPECT_THAT(tokenIn(failure), testing::MatchesRegex("fj3-s[0-9]+-[0-9]+t1"));
   EXPECT_THAT(failure, HasSubstr("FORKJOIN_REPLAY=" + tokenIn(failure) +
                                  " and pass --gtest_filter='ExploreInTest.Reports"));
 }

@@ -130,23 +130,6 @@ TEST_F(LambdaLifetime, InvokeWaitsThroughAStopAndAnInterruptAndKeepsTheFlag) {
       "invoke=throws CancellationException; blocks=true; interrupted=true; order=[body, caller]");
 }
 
-TEST_F(LambdaLifetime, AGroupsDestructorRunsItsBodiesUnlessAnExceptionIsUnwinding) {
-  inside([&] {
-    seeCall("normal", [&] {
-      fj::TaskGroup group;
-      group.fork(failingCall());
-      group.fork(call("a"));
-    });
-    seeCall("unwinding", [&] {
-      fj::TaskGroup group;
-      group.fork(call("skipped"));
-      throw Err();
-    });
-  });
-  see("ran", ran.entries());
-  expectSeen("normal=ok; unwinding=throws Err; ran=[a]");
-}
-
 TEST_F(LambdaLifetime, CapturesAreDestroyedByTheTimeJoinEnds) {
   start(4);
   inside([&] {
@@ -173,10 +156,6 @@ TEST_F(LambdaLifetime, AGroupMayOutliveTheBodyThatMadeIt) {
       boom();
     };
     seeCall("maker", [&] { pairByInvoke(maker, maker); });
-    // While anything has failed, each body looks at all that it is nested in.
-    fj::TaskGroup failed;
-    failed.fork(failingCall());
-    Task::pollNextLocalTask()->invoke();
     group->fork(call("a"));
     seeCall("join", [&] { group->join(); });
   });

@@ -107,18 +107,69 @@ TEST_F(Repairs, TasksEndIfNoWorkerOfSeveralCanEverStart) {
   EXPECT_EQ(pool()->getPoolSize(), 0);
 }
 
-// JDK 7 goes on for as long as a task is queued, and in exact mode for ever.
+// In exact mode JDK 7 goes on for ever.
 TEST_F(Repairs, WorkersThatAllDieInOnStartAreNotReplacedWithoutEnd) {
   start({.onStart = [](int /*worker*/, const Body& /*base*/) { boom(); }});
   pool()->execute(a);
-  if (perVariant(true, false)) {
+  if (perVariant(!isRepaired(), false)) {
     eventually([&] { return pool().threadsCreated() > port::Repairs::kMostFailedStarts; });
     EXPECT_EQ(pool()->pollSubmission(), a);
-    if (!isRepaired()) pool()->shutdownNow();
+    pool()->shutdownNow();
   }
   pool().awaitRest();
   EXPECT_EQ(pool()->getPoolSize(), 0);
-  EXPECT_EQ(state(a), "pending");
+  EXPECT_EQ(state(a), isRepaired() ? "cancelled" : "pending");
+}
+
+TEST_F(Repairs, ForksFromBeforeTheBaseOnStartAreKept) {
+  start({.onStart = [this](int /*worker*/, const Body& base) {
+    b->fork();
+    base();
+    c->fork();
+  }});
+  pool()->execute(a);
+  pool().awaitRest();
+  EXPECT_EQ(show(states({b, c})), isRepaired()
+                                      ? "[normal, normal]"
+                                      : perVariant("[pending, normal]", "[pending, pending]"));
+}
+
+TEST_F(Repairs, AForkFromTheHandlerIsCancelledAsItsThreadEnds) {
+  struct Dying final : fj::ForkJoinWorkerThread {
+    using ForkJoinWorkerThread::ForkJoinWorkerThread;
+    void onTermination(std::exception_ptr exception) override {
+      ForkJoinWorkerThread::onTermination(exception);
+      boom();
+    }
+  };
+  Ref<Dying> worker;
+  fj::ForkJoinPool own(inCurrentMode(
+      {.parallelism = 1,
+       .factory = [&](fj::ForkJoinPool& asking) { return worker = make<Dying>(asking); },
+       .handler = [&](auto& /*worker*/, const auto& /*exception*/) { b->fork(); }}));
+  own.invoke(a);
+  own.shutdown();
+  eventually([&] { return !worker->isAlive(); });
+  EXPECT_EQ(state(b), isRepaired() ? "cancelled" : "pending");
+}
+
+TEST_F(Repairs, BlockingInAHookGoesAhead) {
+  start({.onStart = [this](int worker, const Body& base) {
+    base();
+    if (worker == 1) fj::blocking(call("hook"));
+  }});
+  pool()->invoke(a);
+  eventually([&] { return ran.entries().size() == 2; });
+}
+
+TEST_F(Repairs, InvokeAnyInATaskStillTimesOut) {
+  const Calls held{[&] {
+    waitAtGate();
+    return std::string();
+  }};
+  inside([&] { seeCall("invokeAny", [&] { return pool()->invokeAny(held, kBrief); }); });
+  release();
+  expectSeen("invokeAny=throws TimeoutException");
 }
 
 }  // namespace

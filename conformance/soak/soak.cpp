@@ -358,24 +358,19 @@ TEST(ReleaseSoak, MemoryStaysFlatWhileWorkersComeAndGo) {
   };
   fj::ForkJoinPool pool({.parallelism = 2, .factory = factory, .handler = ignoreException});
 
-  // A JDK 7 worker dies only in a hook, and is replaced at once. A JDK 8 one dies of a runnable.
-  const bool isJdk7 = pool.snapshot().design == forkjoin::port::Design::jdk7;
+  // A JDK 7 worker dies only in a hook. A JDK 8 one dies of a runnable.
+  if (pool.snapshot().design == forkjoin::port::Design::jdk7) doomedUntil = births;
   const auto churnUntil = [&](long target) {
     while (born < target) {
       expectProgress();
       pool.execute([] { throw Boom(); });
-      pool.submit([] {})->join();
+      pool.submit([] {})->quietlyJoin();
     }
   };
-  if (isJdk7) doomedUntil = births;
-  pool.execute([] {});
-  const auto waitUntil = [&](long target) {
-    for (expectProgress(); born < target;) Thread::sleep(1ms);
-  };
 
-  isJdk7 ? waitUntil(births / 10) : churnUntil(births / 10);
+  churnUntil(births / 10);
   const Memory early;
-  isJdk7 ? waitUntil(births) : churnUntil(births);
+  churnUntil(births);
   const Memory late;
   std::cout << born << " births\nafter a tenth: " << early << "\nat the end: " << late << '\n';
 

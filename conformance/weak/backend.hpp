@@ -111,6 +111,9 @@ T& singleton() {
 constexpr std::int32_t initialCapacity(std::int32_t /*javaValue*/) { return 4; }
 constexpr std::int32_t maximumCapacity(std::int32_t javaValue) { return javaValue; }
 
+constexpr bool isOn(Switch /*name*/) { return true; }
+inline void noteCorrected(Switch /*fault*/) {}
+
 // Runs `body` as the main thread of that many schedules. Returns whether all passed.
 bool checkWeakly(void (*body)(), std::uint64_t schedules);
 

@@ -207,7 +207,6 @@ void reportUncaught(const std::string& /*threadName*/,
 PoolWatch::PoolWatch(const std::function<PoolSnapshot()>& /*snapshot*/) {}
 PoolWatch::~PoolWatch() = default;
 
-int repairsVersion() { return vocabulary::kRepairsVersion; }
 bool allowsRepair(const vocabulary::Deed& /*deed*/) { return true; }
 
 Synchronized::Synchronized(const Object& object, Site site) : address_(&object), site_(site) {

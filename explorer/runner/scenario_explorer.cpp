@@ -121,7 +121,7 @@ ScenarioToken ScenarioToken::parse(const std::string& text) {
   const std::size_t dash = plain.find('-');
   const auto* const design = forkjoin::sim::findDesign(plain.substr(0, dash));
   if (design == nullptr || dash == std::string::npos) {
-    throw std::invalid_argument("'" + text + "' is not a replay token, such as jdk8-fj2-s7-58t1");
+    throw std::invalid_argument("'" + text + "' is not a replay token, such as jdk8-fj3-s7-58t1");
   }
   constexpr std::string_view kExact = "exact-";
   const bool exact = plain.substr(dash + 1).starts_with(kExact);

@@ -33,8 +33,8 @@ struct Target {
   [[nodiscard]] const char* variantName() const { return design->name; }
 };
 
-// Such as `jdk8-exact-fj2-s7-58t1`: the library's token, and what it has to be run on. A
-// generator after the first is named too, as in `jdk8-g2-fj2-s7`.
+// Such as `jdk8-exact-fj3-s7-58t1`: the library's token, and what it has to be run on. A
+// generator after the first is named too, as in `jdk8-g2-fj3-s7`.
 struct ScenarioToken {
   Target target;
   std::string schedule;

@@ -60,13 +60,14 @@ bool noteStop(const sim::Experiment& experiment, ExploreReport& report) {
 
 sim::TrialResult replay(const sim::Experiment& experiment, ExploreReport& report) {
   const sim::Schedule schedule = sim::fromToken(experiment.options.replay);
-  ExploreOptions options = experiment.options;
-  options.settings.repairsVersion = schedule.repairsVersion;
-  const sim::Experiment asRecorded{options, experiment.makeSubject, experiment.watchdog};
+  sim::Experiment asRecorded = experiment;
+  asRecorded.version = schedule.version;
 
   sim::FollowDeviations strategy(schedule.deviations);
   sim::TrialResult result = sim::runTrial(asRecorded, schedule.seed, strategy, true);
-  if (strategy.didNotFit()) {
+  report.correctedFaults = result.correctedFaults;
+  // After such a fault the run may be another, which the rest of the token need not fit.
+  if (strategy.didNotFit() && result.correctedFaults.empty()) {
     throw std::invalid_argument(
         "the replay token does not fit: it is from another program, variant or mode");
   }

@@ -27,7 +27,7 @@ bool consume(std::string_view& text, std::string_view prefix, Number& number) {
 
 std::string toToken(const Schedule& schedule) {
   std::string token =
-      "fj" + std::to_string(schedule.repairsVersion) + "-s" + std::to_string(schedule.seed);
+      "fj" + std::to_string(schedule.version) + "-s" + std::to_string(schedule.seed);
   for (const Deviation& deviation : schedule.deviations) {
     token.append("-").append(std::to_string(deviation.gap));
     token.append("t").append(std::to_string(deviation.thread));
@@ -48,12 +48,12 @@ Schedule fromToken(const std::string& token) {
   const std::string plain = plainToken(token);
   std::string_view text = plain;
   Schedule schedule;
-  int& version = schedule.repairsVersion;
+  int& version = schedule.version;
   bool valid = consume(text, "fj", version);
-  if (valid && (version < 1 || version > vocabulary::kRepairsVersion)) {
+  if (valid && (version < 1 || version > kTokenVersion)) {
     throw std::invalid_argument("the replay token has version " + std::to_string(version) +
                                 ", and this release reads versions 1 to " +
-                                std::to_string(vocabulary::kRepairsVersion));
+                                std::to_string(kTokenVersion));
   }
   valid = valid && consume(text, "-s", schedule.seed);
   while (valid && !text.empty()) {
@@ -61,7 +61,7 @@ Schedule fromToken(const std::string& token) {
     valid = consume(text, "-", deviation.gap) && consume(text, "t", deviation.thread);
   }
   if (valid) return schedule;
-  throw std::invalid_argument("\"" + token + "\" is not a replay token, such as fj2-s7-58t1-12t0");
+  throw std::invalid_argument("\"" + token + "\" is not a replay token, such as fj3-s7-58t1-12t0");
 }
 
 Readiness Choice::readinessOf(int thread) const {

@@ -4,6 +4,8 @@
 // one in turn. If all are waiting, the earliest timeout expires.
 #pragma once
 
+#include "versions.hpp"
+
 #include <forkjoin/sim/roster.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
@@ -26,10 +28,10 @@ struct Deviation {
 struct Schedule {
   std::uint64_t seed = 0;  // of the pools' own random values
   std::vector<Deviation> deviations;
-  int repairsVersion = vocabulary::kRepairsVersion;
+  int version = kTokenVersion;
 };
 
-// `fj2-s7-58t1-12t0` is version 2 of the repairs, seed 7, and two deviations.
+// `fj3-s7-58t1-12t0` is version 3, seed 7, and two deviations.
 // Spaces and letter case do not matter, since tokens get pasted from wrapped text.
 std::string plainToken(const std::string& token);
 std::string toToken(const Schedule& schedule);

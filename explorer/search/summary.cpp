@@ -20,6 +20,17 @@ std::string describeEscapes(const ExploreReport& report) {
          run + ".\n";
 }
 
+std::string describeCorrections(const ExploreReport& report) {
+  std::string text;
+  for (const std::string& fault : report.correctedFaults) {
+    text +=
+        "This may not be the run that the token recorded, which met a fault that has since been "
+        "corrected: " +
+        fault + ".\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 const char* toString(Finding::Kind kind) {
@@ -38,7 +49,7 @@ std::string ExploreReport::summary() const {
   if (finding) {
     const bool replays = finding->kind != Finding::Kind::nondeterministic;
     return "Found after " + tried + ": " + toString(finding->kind) + ": " + finding->message +
-           "\n" + explanation + describeEscapes(*this) +
+           "\n" + explanation + describeEscapes(*this) + describeCorrections(*this) +
            (cut.empty() ? "" : cut + ", so a simpler schedule may fail too.\n") +
            (replays ? howToReplay + "Replay token: " + token + "\n" : "");
   }
@@ -47,7 +58,7 @@ std::string ExploreReport::summary() const {
       !cut.empty()
           ? cut + " after " + work + ", with nothing found so far.\n"
           : "Nothing found in " + work + (exhausted ? ", which is all within the bound.\n" : ".\n");
-  return verdict + coverage + describeEscapes(*this);
+  return verdict + coverage + describeEscapes(*this) + describeCorrections(*this);
 }
 
 }  // namespace forkjoin

@@ -16,6 +16,12 @@ namespace {
 
 using Verdict = Finding::Kind;
 
+Settings settingsOf(const Experiment& experiment) {
+  Settings settings = experiment.options.settings;
+  settings.switchedOff = switchesOffIn(experiment.version);
+  return settings;
+}
+
 class Trial;
 constinit Trial* currentTrial = nullptr;
 
@@ -27,10 +33,10 @@ class Trial final : public Scheduler {
         watchdog_(experiment.watchdog),
         strategy_(strategy),
         observed_(observed),
-        simulation_(options_.settings),
+        simulation_(settingsOf(experiment)),
         subject_(experiment.makeSubject()) {
     result_.schedule.seed = seed;
-    result_.schedule.repairsVersion = options_.settings.repairsVersion;
+    result_.schedule.version = experiment.version;
     if (strategy.wantsFootprints()) simulation_.recordFootprints();
     watchdog_.follow(&result_.schedule);
     currentTrial = this;
@@ -60,6 +66,7 @@ class Trial final : public Scheduler {
     }
     if (result_.stuck) record(Verdict::deadlock, "every thread is waiting, and none has a timeout");
     if (!result_.finding) result_.steps = simulation_.stepCount();
+    result_.correctedFaults = describeCorrected(simulation_.correctedFaults());
     result_.escapedExceptions = simulation_.unseenExceptions();
     for (const Uncaught& uncaught : simulation_.uncaughtExceptions()) {
       if (uncaught.onWorker)

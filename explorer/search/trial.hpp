@@ -31,6 +31,7 @@ struct Experiment {
   Watchdog& watchdog;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::optional<Withholding> withheld = std::nullopt;
+  int version = kTokenVersion;
 
   [[nodiscard]] bool isInterrupted() const { return options.shouldStop && options.shouldStop(); }
   [[nodiscard]] bool isOutOfTime() const {
@@ -52,6 +53,7 @@ struct TrialResult {
   // Of each thread's steps up to the finding, however they were interleaved.
   std::uint64_t fingerprint = 0;
   std::vector<std::string> escapedExceptions;
+  std::vector<std::string> correctedFaults;
 };
 
 // With `observed`, the run is explained and shown to `ExploreOptions::onStep`.

@@ -142,7 +142,7 @@ void Watchdog::speak() {
     const int depth = backtrace(frames.data(), frames.size());
     backtrace_symbols_fd(frames.data(), depth, STDERR_FILENO);
   }
-  say << "Replay token: fj" << schedule->repairsVersion << "-s" << schedule->seed;
+  say << "Replay token: fj" << schedule->version << "-s" << schedule->seed;
   for (const Deviation& deviation : schedule->deviations) {
     say << "-" << deviation.gap << "t" << deviation.thread;
   }

@@ -33,7 +33,15 @@ DEFECTS = {
     "K16": (None, "deadlock"),
     "K17": (None, "stranded task"),
     "K17_rebirth": ("unexpected outcome", None),
+    "K17_hopeless": ("unexpected outcome", "stranded task"),
     "K19": ("stranded task", None),
+    "K20": ("broken invariant", "unexpected outcome"),
+    "K20_join": ("broken invariant", "broken invariant"),
+    "K21": ("deadlock", "deadlock"),
+    "K21_no_super": ("deadlock", None),
+    "K22": ("unexpected outcome", None),
+    "K22_fork": ("deadlock", None),
+    "K23": ("deadlock", "deadlock"),
 }
 # Where the first thousand seeds do not find it.
 FIRST_SEEDS = {"K15_timeout": 46160}
@@ -86,11 +94,12 @@ class Repairs(FjlabCase):
             return self.report("explore", "generated", *options)["variants"]["jdk8"]["operations"]
 
         one = ("--variant", "jdk8", "--seed", 5, "--schedules", 1)
-        first, second = calls(*one, "--generator", 1), calls(*one)
+        first, second = calls(*one, "--generator", 1), calls(*one, "--generator", 2)
         self.assertNotEqual(first["pool.submit"], second["pool.submit"])
-        for token, seeded in [("jdk8-fj2-s5", first), ("JDK8-G2-fj2-s5", second)]:
+        for token, seeded in [("jdk8-fj2-s5", first), ("JDK8-G2-fj2-s5", second),
+                              ("jdk8-g3-fj3-s5", calls(*one))]:
             self.assertEqual(calls("--replay", token)["pool.submit"], seeded["pool.submit"])
-        self.assert_refused("generator 3", "explore", "generated", "--replay", "jdk8-g3-fj2-s5")
+        self.assert_refused("generator 4", "explore", "generated", "--replay", "jdk8-g4-fj3-s5")
         self.assert_refused("not a replay token", "explore", "generated", "--replay", "jdk8-g")
         self.assert_refused("--generator is for", "explore", "K3", "--generator", 1)
 
@@ -190,7 +199,7 @@ class CommandLine(FjlabCase):
         self.assert_refused("neither a file nor one of", "explore", "nothing")
         self.assert_refused("name a scenario", "explore")
         self.assert_refused("not a replay token", "explore", "K3", "--replay", "abc")
-        self.assert_refused("version 3", "explore", "K3", "--replay", "jdk8-fj3-s1")
+        self.assert_refused("version 4", "explore", "K3", "--replay", "jdk8-fj4-s1")
         self.assert_refused("does not fit", "explore", "K3", "--replay", "jdk8-fj1-s1-0t9")
         self.assert_refused("is for jdk8", "explore", "K3", "--replay", "jdk8-fj1-s1", "--exact")
         self.assert_refused("JDK 7 lacks", "explore", "completers", "--variant", "jdk7")

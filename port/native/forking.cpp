@@ -43,6 +43,7 @@ void startChild() {
   self.isRenamable = false;
   self.lostItsPool |= std::exchange(locals().worker, nullptr) != nullptr;
   locals().workerDesign = nullptr;
+  locals().poolFlags = nullptr;
 }
 
 // Before any static object is made, so that a program's own handlers may use the library.

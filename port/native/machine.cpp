@@ -12,7 +12,6 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 PoolWatch::PoolWatch(const std::function<PoolSnapshot()>& /*snapshot*/) {}
 PoolWatch::~PoolWatch() = default;
 
-int repairsVersion() { return vocabulary::kRepairsVersion; }
 bool allowsRepair(const vocabulary::Deed& /*deed*/) { return true; }
 
 int availableProcessors() { return platform::processors(); }

@@ -36,10 +36,6 @@ Machine::Machine(Settings given) : settings(given) {
   requireCapacity(settings.initialCapacity);
   requireCapacity(settings.maximumCapacity);
   if (settings.processors < 1) throw std::invalid_argument("a simulation needs a processor");
-  if (settings.repairsVersion < 1 || settings.repairsVersion > vocabulary::kRepairsVersion) {
-    throw std::invalid_argument("there is no version " + std::to_string(settings.repairsVersion) +
-                                " of the repairs");
-  }
   port::releaseLocals();  // the host's hazard slots belong to another domain
   port::isShadowing = false;
   current_ = this;

@@ -145,6 +145,7 @@ class Machine {
   std::vector<SimThread*> live;
   std::vector<Uncaught> uncaught;
   std::map<std::uint64_t, std::string> unseenFailures;  // by serial
+  vocabulary::Switches correctedFaults;
   std::vector<Label> labels;
   std::vector<std::pair<const port::PoolWatch*, std::function<PoolSnapshot()>>> pools;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> singletons;

@@ -63,9 +63,13 @@ std::int32_t maximumCapacity(std::int32_t javaValue) {
   return machine == nullptr ? javaValue : machine->settings.maximumCapacity.value_or(javaValue);
 }
 
-int repairsVersion() {
+bool isOn(Switch name) {
   const Machine* const machine = Machine::current();
-  return machine == nullptr ? vocabulary::kRepairsVersion : machine->settings.repairsVersion;
+  return machine == nullptr || !machine->settings.switchedOff.has(name);
+}
+
+void noteCorrected(Switch fault) {
+  if (!isOn(fault)) Machine::current()->correctedFaults.add(fault);
 }
 
 bool allowsRepair(const vocabulary::Deed& deed) {

@@ -25,6 +25,8 @@ std::vector<std::string> Simulation::unseenExceptions() const {
   return unseen;
 }
 
+vocabulary::Switches Simulation::correctedFaults() const { return machine_->correctedFaults; }
+
 const Roster& Simulation::roster() const { return machine_->roster; }
 const std::optional<Race>& Simulation::race() const { return machine_->race; }
 

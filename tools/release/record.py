@@ -16,7 +16,7 @@ from tokens import replayed, write_runs
 
 Key = TypeVar("Key")
 LONGEST_TOKEN = 6000
-LATER_GENERATORS = (2,)  # up to kGeneratorVersion
+LATER_GENERATORS = (2, 3)  # up to kGeneratorVersion
 
 
 def cover(candidates: dict[Key, set[Hashable]]) -> Iterator[Key]:

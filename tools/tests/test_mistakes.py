@@ -30,7 +30,7 @@ MISTAKES = {
     "fj::parallelFor(0, 9, [] {})": "takes one index",
     "fj::parallelFor(0, 9, [](int&) {})": "by value",
     "f(fj::parallelReduce(0, 9, f, std::plus<>()))": "identity, map, combine",
-    "fj::parallelReduce(0, 9, 0, [](int) { return .5; }, std::plus<>())": "write 0.0",
+    "fj::parallelReduce(0, 9, 0, [](int) { return .5; }, std::plus<int>())": "would truncate",
     "fj::parallelReduce(0, 9, 0, [](int) {}, std::plus<>())": "what map(i) returns",
     "fj::parallelReduce(0, 9, \"\", [](int) { return std::string(); }, std::plus<>())":
         "std::string()",

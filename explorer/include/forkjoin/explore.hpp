@@ -97,6 +97,10 @@ struct ExploreReport {
   std::string firstEscapedToken{};
   std::uint64_t firstEscapedSeed = 0;
 
+  // Of a replay: the library's own faults that the run met when its token was made, and that have
+  // been corrected since. From the first of them on, it may be another run.
+  std::vector<std::string> correctedFaults{};
+
   [[nodiscard]] bool failed() const { return finding.has_value(); }
   [[nodiscard]] std::string summary() const;
 };

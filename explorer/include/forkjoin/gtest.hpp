@@ -86,7 +86,8 @@ inline void exploreInTest(ExploreOptions options, const std::function<void()>& b
   report.howToReplay = port::howToReplayTest(report.token);
   if (report.failed()) {
     ADD_FAILURE_AT(site.file, site.line) << report.summary();
-  } else if (report.escapedExceptions > 0 || !report.coverage.empty()) {
+  } else if (report.escapedExceptions > 0 || !report.coverage.empty() ||
+             !report.correctedFaults.empty()) {
     std::cout << report.summary();
   }
 }

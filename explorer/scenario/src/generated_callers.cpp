@@ -64,7 +64,6 @@ void Generator::submit(Steps& steps, Steps& children, int depth) {
   }
 }
 
-// `invokeAny` blocks unknown to the pool, so a well-behaved scenario calls it only from outside.
 Expr Generator::batch(int depth) {
   const Op op = dice_.among(
       {Op::poolInvokeAny, Op::poolInvokeAny, Op::poolTimedInvokeAny, Op::poolTimedInvokeAll});

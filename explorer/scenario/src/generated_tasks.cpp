@@ -49,7 +49,7 @@ Expr Generator::defineTask(int depth) {
     }
     if (!children.empty()) work = forkAndJoin(children);
   }
-  if (wild_ && depth > 0 && sometimes(batching_ / 4)) work.push_back(batch(0));
+  if ((wild_ || version_ >= 3) && depth > 0 && sometimes(batching_ / 4)) work.push_back(batch(0));
   append(body, work);
   addIncidentals(body, body.size() - work.size(), children);
   body.push_back(number(dice_.between(1, 99)));

@@ -49,8 +49,10 @@ class Generator {
   bool sometimes(int percent);
   bool mayCancel() const;
   void spoilFactory();
+  void refuseThreads();
   Steps hook();
   Steps soundHook(bool starting);
+  Steps carelessHook(bool starting);
   void addLatchOpener();
   void addRescuer();
   void finishMain();
@@ -98,6 +100,7 @@ class Generator {
   int version_;
   bool forLockstep_;
   bool mayQuiesce_ = false;
+  bool needsRescuer_ = false;
   Scenario scenario_;
   Steps shared_;
   std::vector<std::string> threads_;

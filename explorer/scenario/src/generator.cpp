@@ -17,7 +17,7 @@ Scenario Generator::run() {
   }
   append(scenario_.main, outsideSteps());
   addLatchOpener();
-  if (!wild_ && scenario_.pool.factory.size() > 1) addRescuer();
+  if (!wild_ && needsRescuer_) addRescuer();
   finishMain();
   return std::move(scenario_);
 }
@@ -52,11 +52,14 @@ void Generator::chooseLaterSettings() {
   if (wild_) return;
   // Invoking a completer that is not a root would wait for ever.
   if (completing_ == 0) taking_ = dice_.among({0, 0, 15, 50});
-  // Once its task is cancelled, a lambda form waits for the body unknown to the pool.
-  mayQuiesce_ = lambdas_ == 0 && (jdk8_ || taking_ == 0) && dice_.percent(50);
+  mayQuiesce_ = (lambdas_ == 0 || version_ >= 3) && (jdk8_ || taking_ == 0) && dice_.percent(50);
   if (mayCancel() && dice_.percent(15)) spoilFactory();
   if (dice_.percent(15)) scenario_.pool.onStart = soundHook(/*starting=*/true);
   if (dice_.percent(15)) scenario_.pool.onTermination = soundHook(/*starting=*/false);
+  if (version_ < 3 || !mayCancel()) return;
+  if (!needsRescuer_ && dice_.percent(20)) refuseThreads();
+  if (dice_.percent(15)) scenario_.pool.onStart = carelessHook(/*starting=*/true);
+  if (dice_.percent(10)) scenario_.pool.onTermination = carelessHook(/*starting=*/false);
 }
 
 // It rolls no dice for a feature that is off, so what a version adds leaves the earlier ones be.
@@ -75,6 +78,16 @@ void Generator::spoilFactory() {
         {Outcome::ok, Outcome::ok, Outcome::null, Outcome::throws, Outcome::startFails}));
   }
   outcomes.push_back(Outcome::ok);
+  needsRescuer_ = true;
+}
+
+// The system may go on refusing for good.
+void Generator::refuseThreads() {
+  auto& outcomes = scenario_.pool.factory;
+  outcomes.clear();
+  for (int count = dice_.between(2, 5); count > 0; --count) {
+    outcomes.push_back(dice_.among({FactoryOutcome::ok, FactoryOutcome::startFails}));
+  }
 }
 
 Steps Generator::hook() {
@@ -88,8 +101,7 @@ Steps Generator::hook() {
   return steps;
 }
 
-// In JDK 7 the base hooks make the worker's deque and take it out of the pool. JDK 8 drops what
-// a hook forks.
+// One that the JDKs themselves cope with: it calls the base version, and forks nothing.
 Steps Generator::soundHook(bool starting) {
   const Expr worker{.op = Op::variable, .name = "worker"};
   const Expr isChosen =
@@ -102,6 +114,30 @@ Steps Generator::soundHook(bool starting) {
           ? call(Op::poolExecute, {call(Op::create, {defineTask(0)})})
           : dice_.among<Expr>({raise, raise, poolQuery(), call(Op::sleep, {shortTime()})});
   return {call(Op::callBase), call(Op::branch, {isChosen, mischief})};
+}
+
+// It may fork, leave out the base version or call it late, and throw, in `onStart` even for every
+// worker from some number on. Only the first few workers fork, since each fork may start another.
+Steps Generator::carelessHook(bool starting) {
+  const Expr worker{.op = Op::variable, .name = "worker"};
+  Steps steps;
+  if (dice_.percent(60)) {
+    const Expr isEarly = call(Op::less, {worker, number(dice_.between(2, 5))});
+    steps.push_back(
+        call(Op::branch, {isEarly, attempt(call(Op::fork, {call(Op::create, {define({})})}))}));
+  }
+  const Expr raise = call(Op::raise, {number(9)});
+  if (starting && dice_.percent(30)) {
+    // What is queued would wait for a blocked worker whose spares all die.
+    const int lastSound = blocking_ > 0 ? 0 : dice_.between(0, 2);
+    steps.push_back(call(Op::branch, {call(Op::less, {number(lastSound), worker}), raise}));
+  } else if (dice_.percent(15)) {
+    steps.push_back(
+        call(Op::branch, {call(Op::equal, {worker, number(dice_.between(1, 3))}), raise}));
+  }
+  const int place = dice_.between(0, static_cast<int>(steps.size()));
+  steps.insert(steps.begin() + place, dice_.percent(60) ? call(Op::callBase) : number(0));
+  return steps;
 }
 
 // The opener waits for nothing but time, and nobody interrupts it.

@@ -14,6 +14,7 @@ inline constexpr port::ParallelFor<ForkJoinTaskBase> parallelFor{};
 inline constexpr port::ParallelReduce<ForkJoinTaskBase> parallelReduce{};
 inline constexpr port::Blocking<ForkJoinPool> blocking{};
 using TaskGroup = port::TaskGroup<ForkJoinTaskBase>;
+using port::isCancelled;
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7
 

@@ -5,6 +5,7 @@
 #include <forkjoin/jdk7/status.hpp>
 #include <forkjoin/port/failure.hpp>
 #include <forkjoin/port/field.hpp>
+#include <forkjoin/port/form_support.hpp>
 #include <forkjoin/port/invoke_all.hpp>
 #include <forkjoin/port/pool_view.hpp>
 #include <forkjoin/port/ref.hpp>
@@ -103,6 +104,10 @@ class ForkJoinTaskBase : public port::Counted,
   friend InvokeAllOverloads;
 
   static void invokeListAndWait(const std::vector<Ref<ForkJoinTaskBase>>& tasks);
+  // Not in Java. The task of a lambda form can be run without taking it from its queue, and its
+  // joiner has to go on waiting even if the join throws.
+  virtual bool tryRunBodyInPlace() { return false; }
+  [[nodiscard]] virtual bool isAwaitedToItsEnd() const { return false; }
 
   void cancelIgnoringExceptions();
   Status setCompletion(Status completion);
@@ -149,5 +154,12 @@ class RecursiveTask : public ForkJoinTask<V> {
 using RecursiveAction = RecursiveTask<void>;
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7
+
+template <>
+int forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::poolOfForks();
+template <>
+bool forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::mayRunTasksOf(int pool);
+template <>
+void forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::dropFinishedForks();
 
 #include <forkjoin/port/epilogue.hpp>

@@ -35,10 +35,11 @@ class ForkJoinWorkerThread : public port::HandledWorkerThread<ForkJoinWorkerThre
  protected:
   ~ForkJoinWorkerThread() override;
 
-  // On the worker, before its first task. An override must call this one, which makes the deque.
+  // On the worker, before its first task. This one makes the deque, and in exact mode an override
+  // must call it.
   virtual void onStart();
-  // On the worker, after its last task. `exception` is what ended it, or null. An override must
-  // call this one, which leaves the pool and then rethrows `exception`.
+  // On the worker, after its last task. `exception` is what ended it, or null. This one leaves
+  // the pool and then rethrows `exception`, and in exact mode an override must call it.
   virtual void onTermination(std::exception_ptr exception);
 
   void run() override;

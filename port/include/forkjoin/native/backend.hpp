@@ -103,4 +103,7 @@ T& singleton() {
 constexpr std::int32_t initialCapacity(std::int32_t javaValue) { return javaValue; }
 constexpr std::int32_t maximumCapacity(std::int32_t javaValue) { return javaValue; }
 
+constexpr bool isOn(Switch /*name*/) { return true; }
+inline void noteCorrected(Switch /*fault*/) {}
+
 }  // namespace forkjoin::inline native::port

@@ -3,9 +3,9 @@
 // A back end's header defines FORKJOIN_BACKEND, the name of its inline namespace, and in
 // forkjoin::port the types Atomic, Site, Identity, Location, MonitorState and InternalMutex, the
 // constant kReusesBlocks, and the functions beginStep, endStep, loadUnshared, locals, singleton,
-// initialCapacity and maximumCapacity. Its sources define what runtime.hpp and monitor.hpp declare.
-// Because of the inline namespace, the same source gives different symbols on each back end, and
-// one program can link both.
+// initialCapacity, maximumCapacity, isOn and noteCorrected. Its sources define what runtime.hpp and
+// monitor.hpp declare. Because of the inline namespace, the same source gives different symbols on
+// each back end, and one program can link both.
 #pragma once
 
 #if defined(FORKJOIN_BACKEND_HEADER)

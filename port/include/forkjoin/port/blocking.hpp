@@ -29,6 +29,12 @@ inline bool declinesSpare(Int spares) {
   return true;
 }
 
+// For a worker that the pool is never going to replace, such as a JDK 8 worker inside a hook.
+inline void forgoSpare() {
+  SpareLimit* const limit = locals().spareLimit;
+  if (limit != nullptr && isOn(Switch::hookBlocksWithoutSpare)) limit->isReached = true;
+}
+
 template <class Pool>
 struct Blocking {
   // Calls `callable`, while the pool lets another worker stand in. It starts none for this if it

@@ -6,15 +6,22 @@
 //   pending --runner--> running --runner--> stopped
 //      |                   +--waiter--> awaited --runner, with a notification--> stopped
 //      +--waiter--> stopped, and the body never runs
+//
+// Whoever wins that race runs the body, wherever its task lies. So a joiner never has to block for
+// one that has not started. It completes the task first, which then lies harmless in its queue
+// until someone drops it.
 #pragma once
 
 #include <forkjoin/port/backend.hpp>
 #include <forkjoin/port/field.hpp>
+#include <forkjoin/port/form_support.hpp>
 #include <forkjoin/port/monitor.hpp>
+#include <forkjoin/port/pool_flags.hpp>
 #include <forkjoin/port/runnable.hpp>
 #include <forkjoin/port/runtime.hpp>
 #include <forkjoin/port/scope.hpp>
 #include <forkjoin/port/typed_task.hpp>
+#include <forkjoin/port/worker_thread.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -24,39 +31,58 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 template <class Base>
+using PoolOf = std::remove_reference_t<decltype(*Base::getPool())>;
+
+template <class Base>
 class BodyTask : public TypedTask<Base, void> {
  public:
+  // In place of a pool's number: wherever the waiter's own forks go.
+  static constexpr int kWaitersPool = -1;
+
   // Returns whether it can be joined. If not, the scope has the reason.
   bool tryFork() noexcept {
     return scope_.attempt([this] { this->fork(); });
   }
 
-  // After either, the body is not running and never will.
-  void joinAndStop() noexcept {
-    scope_.attempt([this] { this->join(); });
-    stop();
-  }
-  void stop() noexcept {
-    if (phase_.getVolatile() != kStopped) [[unlikely]] {
-      awaitStop();
+  // After either, the body is not running and never will. Returns true if this call gave it up.
+  bool joinAndStop() noexcept {
+    if (Ref<Failure> failure = attempt([this] { this->join(); })) [[unlikely]] {
+      keepJoinFailure(std::move(failure));
     }
+    return stop();
+  }
+  bool stop() noexcept {
+    if (phase_.getVolatile() != kStopped) [[unlikely]] {
+      return awaitStop();
+    }
+    return false;
+  }
+
+  // No steps.
+  [[nodiscard]] bool isPending() const { return phase_.peek() == kPending; }
+  [[nodiscard]] bool mayRunHere() const {
+    return (waiter_ == nullptr || isWaiterHere()) &&
+           (pool_ == kWaitersPool || FormSupport<Base>::mayRunTasksOf(pool_));
   }
 
  protected:
-  // `waiter` is the thread that will call `stop`, if that is known.
-  BodyTask(Scope& scope, const Locals* waiter) : scope_(scope), waiter_(waiter) {}
+  // `waiter` is the thread that will call `stop`, if that is known. `pool` is where the task goes.
+  BodyTask(Scope& scope, const Locals* waiter, int pool)
+      : pool_(pool), scope_(scope), waiter_(waiter) {}
 
-  // The waiter cannot race with itself, so if it is the runner too it needs no CAS.
-  void runOnce(auto&& run) {
-    if (waiter_ == &locals()) [[likely]] {
-      if (phase_.getPlain() != kPending) return;
-      run(scope_);
-      phase_.setPlain(kStopped);
-    } else if (phase_.cas(kPending, kRunning)) {
-      run(scope_);
-      announceStop();
-    }
+  virtual void runBody(Scope& scope) = 0;
+
+  // These two are for `exec`. The waiter cannot race with itself, so it needs no CAS.
+  [[gnu::noinline]] void runOnce() {
+    if (phase_.cas(kPending, kRunning)) runClaimed();
   }
+  void runOnceAsWaiter(auto& body) {
+    if (phase_.getPlain() != kPending) return;
+    scope_.run(body);
+    phase_.setPlain(kStopped);
+  }
+
+  [[nodiscard]] bool isWaiterHere() const { return waiter_ == &locals(); }
 
  private:
   static constexpr Int kPending = 0;
@@ -64,28 +90,68 @@ class BodyTask : public TypedTask<Base, void> {
   static constexpr Int kAwaited = 2;
   static constexpr Int kStopped = 3;
 
-  [[gnu::noinline]] void announceStop() {
+  [[nodiscard]] bool isAwaitedToItsEnd() const final { return true; }
+
+  bool tryRunBodyInPlace() final {
+    if (!isOn(Switch::joinerClaimsBodies) || !isPending() || !mayRunHere()) return false;
+    if (!phase_.cas(kPending, kRunning)) return false;
+    this->complete();
+    FormSupport<Base>::dropFinishedForks();
+    attemptTask([this] { runClaimed(); });
+    return true;
+  }
+
+  void runClaimed() {
+    runBody(scope_);
     if (phase_.cas(kRunning, kStopped)) return;
     Synchronized monitor(*this);
     phase_.setVolatile(kStopped);
     monitor.notifyAll();
   }
 
-  [[gnu::noinline]] void awaitStop() {
+  // A pool that stops cancels the tasks of a clean-up too, and their waiters then run the bodies.
+  [[gnu::noinline]] void keepJoinFailure(Ref<Failure> failure) {
+    if (!scope_.isCleanUp() || !this->isCancelled()) scope_.fail(std::move(failure));
+  }
+
+  [[gnu::noinline]] bool awaitStop() {
+    if (scope_.isCleanUp() && tryRunBodyInPlace()) return false;
     if (phase_.cas(kPending, kStopped)) {
       scope_.fail(nullptr);
       this->cancel(false);  // it may be in a queue, where a joiner would not pass over it
-      return;
+      return true;
     }
-    bool interrupted = false;
-    if (phase_.cas(kRunning, kAwaited)) {
-      Synchronized monitor(*this);
-      while (phase_.getVolatile() != kStopped) interrupted |= !monitor.waitQuietly(kForever);
+    if (!phase_.cas(kRunning, kAwaited) && phase_.peek() != kAwaited) return false;
+
+    // A pool that has stopped gives no spare, and if another cannot, the wait still has to happen.
+    Stopping stopping(*this);
+    if (!isOn(Switch::joinerClaimsBodies) || isOwnPoolStopped() ||
+        attempt([&] { PoolOf<Base>::managedBlock(stopping); })) {
+      const HiddenWait wait;
+      stopping.block();
     }
-    if (interrupted) interrupt(currentThread());
+    return false;
   }
 
+  struct Stopping final : ManagedBlocker {
+    explicit Stopping(BodyTask& awaited) : task(awaited) {}
+
+    bool isReleasable() override { return task.phase_.getVolatile() == kStopped; }
+    bool block() override {
+      bool interrupted = false;
+      {
+        Synchronized monitor(task);
+        while (!isReleasable()) interrupted |= !monitor.waitQuietly(kForever);
+      }
+      if (interrupted) interrupt(currentThread());
+      return true;
+    }
+
+    BodyTask& task;
+  };
+
   Field<Int> phase_{*this, "phase"};
+  const int pool_;
   Scope& scope_;  // which may be gone once the phase is `stopped`
   const Locals* const waiter_;
 };
@@ -94,13 +160,19 @@ class BodyTask : public TypedTask<Base, void> {
 template <class Base, class Body>
 class FrameTask final : public BodyTask<Base> {
  public:
-  FrameTask(Scope& scope, Body& body) : BodyTask<Base>(scope, &locals()), body_(body) {}
+  FrameTask(Scope& scope, Body& body, int pool = BodyTask<Base>::kWaitersPool)
+      : BodyTask<Base>(scope, &locals(), pool), body_(body) {}
 
  private:
   bool exec() override {
-    this->runOnce([this](Scope& scope) { scope.run(body_); });
+    if (this->isWaiterHere()) [[likely]] {
+      this->runOnceAsWaiter(body_);
+    } else {
+      this->runOnce();
+    }
     return true;
   }
+  void runBody(Scope& scope) override { scope.runAnywhere(body_); }
 
   Body& body_;
 };

@@ -5,6 +5,7 @@
 #include <forkjoin/port/integers.hpp>
 #include <forkjoin/port/monitor.hpp>
 #include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/worker_thread.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -14,6 +15,19 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 class CompletionQueue final : public Counted {
  public:
+  // Waits until there is something to take, or the time is up.
+  class Blocker final : public ManagedBlocker {
+   public:
+    Blocker(CompletionQueue& queue, std::optional<Long> deadline)
+        : queue_(queue), deadline_(deadline) {}
+    bool isReleasable() override;
+    bool block() override;
+
+   private:
+    CompletionQueue& queue_;
+    const std::optional<Long> deadline_;
+  };
+
   // Makes room, so that the matching `add` cannot fail.
   void expectOneMore();
   void add(std::size_t index);

@@ -67,9 +67,6 @@ class AbstractExecutorService {
   }
 
  private:
-  // The first version of replay tokens holds an `invokeAny` whose steps were not quite Java's.
-  static bool isInLockstep() { return repairsVersion() >= 2; }
-
   // Runs one of `invokeAny`'s tasks, and then reports it.
   class QueueingFuture final : public Task<void> {
    public:
@@ -82,14 +79,14 @@ class AbstractExecutorService {
 
     bool cancel(bool mayInterruptIfRunning) override {
       const bool cancelled = TaskBase::cancel(mayInterruptIfRunning);
-      if (cancelled && repairs_->since(1)) repairUnreportedCancel();  // Repair K9
+      if (cancelled) repairUnreportedCancel();  // Repair K9
       return cancelled;
     }
 
    private:
     bool exec() override {
-      if (repairs_->since(1) && !claimed_.cas(false, true)) return true;
-      if (isInLockstep()) {
+      if (repairs_->has(Switch::unreportedCancel) && !claimed_.cas(false, true)) return true;
+      if (isOn(Switch::invokeAnyInLockstep)) {
         attempt([this] { future_->invoke(); });  // the outcome stays in the task
       } else {
         future_->quietlyInvoke();
@@ -100,6 +97,7 @@ class AbstractExecutorService {
 
     // Cancelled in a queue, the original never reports, and `invokeAny` waits for ever.
     void repairUnreportedCancel() {
+      if (!repairs_->has(Switch::unreportedCancel)) return;
       if (!claimed_.peek() && !repairs_->takePrecaution(9, "reports a cancelled callable")) return;
       if (!claimed_.cas(false, true)) return;
       future_->cancel(false);
@@ -136,6 +134,7 @@ class AbstractExecutorService {
         ++next;
         continue;
       }
+      if (!finished) repairUnmanagedWait(*queue, nanos, deadline);  // Repair K23
       if (!finished) finished = awaitNext(*queue, nanos, deadline);
       lastFailure = executionFailureOf(*futures[*finished]);
       if (!lastFailure) return futures[*finished]->takeRawResult();
@@ -152,9 +151,23 @@ class AbstractExecutorService {
           make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().repairs()));
     } catch (...) {
       // Java forgets this task, though it may be queued. Outside exact mode it is cancelled too.
-      if (isInLockstep() && !pool().repairs()->since(1)) futures.pop_back();
+      const bool forgets = !pool().repairs()->has(Switch::unreportedCancel);
+      if (forgets && isOn(Switch::invokeAnyInLockstep)) futures.pop_back();
       throw;
     }
+  }
+
+  // The original waits unknown to the pool, which may then have no worker left for the callables.
+  void repairUnmanagedWait(CompletionQueue& queue, std::optional<Long>& nanos, Long deadline) {
+    Repairs& repairs = *pool().repairs();
+    if (!repairs.has(Switch::unmanagedInvokeAny) || !pool().isCallersPool() ||
+        !repairs.takePrecaution(23, "waits through managedBlock")) {
+      return;
+    }
+    CompletionQueue::Blocker blocker(queue, nanos ? std::optional(deadline) : std::nullopt);
+    const auto awaitsTasks = repairs.whileBlockedOnOtherThanTasks(-1);
+    Pool::managedBlock(blocker);
+    if (nanos) nanos = deadline - nanoTime();
   }
 
   static std::size_t awaitNext(CompletionQueue& queue, std::optional<Long>& nanos, Long deadline) {

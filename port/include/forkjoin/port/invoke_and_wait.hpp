@@ -8,6 +8,8 @@
 #include <forkjoin/port/backend.hpp>
 #include <forkjoin/port/failure.hpp>
 #include <forkjoin/port/field.hpp>
+#include <forkjoin/port/form_support.hpp>
+#include <forkjoin/port/pool_flags.hpp>
 #include <forkjoin/port/ref.hpp>
 #include <forkjoin/port/refusals.hpp>
 
@@ -33,18 +35,32 @@ class Escort final : public TaskBase {
     if (claimed_.cas(false, true)) {
       attempt([this] { abandon(); });
     } else {
+      const HiddenWait wait;
       stopped_.awaitUninterruptibly();
     }
   }
 
  private:
+  [[nodiscard]] bool isAwaitedToItsEnd() const override { return true; }
+
   bool exec() override {
-    if (!claimed_.cas(false, true)) return true;
+    if (claimed_.cas(false, true)) runClaimed();
+    return true;
+  }
+
+  bool tryRunBodyInPlace() override {
+    if (!isOn(Switch::joinerClaimsBodies) || !claimed_.cas(false, true)) return false;
+    this->completeUnless(nullptr);
+    FormSupport<TaskBase>::dropFinishedForks();
+    runClaimed();
+    return true;
+  }
+
+  void runClaimed() {
     if (const Ref<Failure> failure = attempt([this] { task_->quietlyInvoke(); })) {
       attempt([&] { task_->completeExceptionally(failure->share()); });
     }
     stopped_.countDown();
-    return true;
   }
 
   const Ref<TaskBase> task_;

@@ -86,6 +86,17 @@ Pool& PoolHandle<Pool, Core, TaskBase, Task>::standIn() const {
 }
 
 template <class Pool, class Core, class TaskBase, template <class> class Task>
+Held<Pool> PoolHandle<Pool, Core, TaskBase, Task>::holdStandIn() const {
+  Held<Core> held = core();
+  return {held->standIn, std::move(held.count)};
+}
+
+template <class Pool, class Core, class TaskBase, template <class> class Task>
+int PoolHandle<Pool, Core, TaskBase, Task>::number() const {
+  return core_.poolNumber;
+}
+
+template <class Pool, class Core, class TaskBase, template <class> class Task>
 const Ref<Repairs>& PoolHandle<Pool, Core, TaskBase, Task>::repairs() const {
   return live().repairs;
 }

@@ -1,6 +1,7 @@
 // Everything that the port keeps for each thread. A back end's header includes this one.
 #pragma once
 
+#include <forkjoin/port/switches.hpp>
 #include <forkjoin/port/vocabulary.hpp>
 
 #include <array>
@@ -11,13 +12,15 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 using vocabulary::Kind;
 using vocabulary::Op;
+using vocabulary::Switch;
 
 class KeptHazards;
 class PostponedDestructions;
-class Scope;
+class RunningBody;
 class ThreadRecord;
 class WorkerThread;
 struct HazardSlot;
+struct PoolFlags;
 struct SpareLimit;
 
 // Freed blocks of one size, kept for the next allocation on this thread.
@@ -43,12 +46,14 @@ struct Locals {
   void* workerState = nullptr;
   WorkerThread* worker = nullptr;
   ThreadRecord* thread = nullptr;  // owns a count
-  Scope* scope = nullptr;          // of the lambda that is running
+  PoolFlags* poolFlags = nullptr;  // a worker's
+  RunningBody* body = nullptr;     // of a lambda form
   SpareLimit* spareLimit = nullptr;
   HazardSlot* freeHazardSlots = nullptr;
   std::uint32_t maker = kAnyMaker;     // a worker has a mark of its own
   std::uint16_t destructionDepth = 0;  // no task has a field of this type, for it to alias
   unsigned stripe = 0;                 // of a StripedRef; 0 until it is needed
+  std::int32_t submittedAt = 0;        // the position of its last submission, for repair K20
   PostponedDestructions* postponedDestructions = nullptr;
   std::array<BlockList, kBlockClasses> blocks{};
   KeptHazards* keptHazards = nullptr;  // a worker's

@@ -6,6 +6,7 @@
 
 #include <forkjoin/port/backend.hpp>
 #include <forkjoin/port/body_task.hpp>
+#include <forkjoin/port/pace.hpp>
 #include <forkjoin/port/runtime.hpp>
 
 #include <concepts>
@@ -85,11 +86,22 @@ class Loop {
       : first_(static_cast<I>(first)), count_(countOf(first, last)), grain_(grainOf(grain...)) {}
 
   // `visit(result, index)` adds an index to a piece's result, and `merge(left, right)` adds the
-  // next piece's.
-  template <class T, class Visit, class Merge>
-  T reduce(const T& identity, Visit visit, Merge merge) {
-    T result = identity;
-    const auto whole = [&] { result = reducePiece(0, count_, identity, visit, merge); };
+  // next piece's. A piece but the first starts from `seed(index)` of its own first index. If `seed`
+  // is null, every piece starts from `start`.
+  template <class T, class Seed, class Visit, class Merge>
+  T reduce(const T& start, Seed seed, Visit visit, Merge merge) {
+    const auto leaf = [&](Count from, Count to) {
+      const auto startOfPiece = [&]() -> T {
+        if constexpr (!std::is_null_pointer_v<Seed>) {
+          if (from != 0 && isOn(Switch::startValueCountsOnce)) return seed(indexAt(from++));
+        }
+        return start;
+      };
+      T result = startOfPiece();
+      return reduceLeaf(from, to, std::move(result), visit);
+    };
+    T result = start;
+    const auto whole = [&] { result = reducePiece(0, count_, start, leaf, merge); };
     // Off a worker it forks however short the range is, so as always to do what `fork` does.
     if (count_ <= grain_ && !Base::inForkJoinPool()) {
       runBoth<Base>(scope_, whole, [] {});
@@ -102,10 +114,6 @@ class Loop {
 
  private:
   static constexpr Count kPiecesPerWorker = 16;
-  // A piece looks this many times whether to go on, and not at each index, so that a loop over many
-  // cheap ones can be vectorised.
-  static constexpr Count kLooksPerPiece = 64;
-  static constexpr Count kMostBetweenLooks = 4096;
 
   // <algorithm> would add to the compile time of every program.
   static Count lesser(Count a, Count b) { return a < b ? a : b; }
@@ -144,26 +152,26 @@ class Loop {
     return static_cast<I>(static_cast<Count>(first_) + offset);
   }
 
-  template <class T, class Visit, class Merge>
-  T reducePiece(Count from, Count to, const T& identity, Visit& visit, Merge& merge) {
-    if (to - from <= grain_) return reduceLeaf(from, to, identity, visit);
+  template <class T, class Leaf, class Merge>
+  T reducePiece(Count from, Count to, const T& start, Leaf& leaf, Merge& merge) {
+    if (to - from <= grain_) return leaf(from, to);
     const Count middle = from + (to - from) / 2;
     std::optional<T> left;
     std::optional<T> right;
     runBoth<Base>(
-        scope_, [&] { left.emplace(reducePiece(from, middle, identity, visit, merge)); },
-        [&] { right.emplace(reducePiece(middle, to, identity, visit, merge)); });
-    if (!left || !right || !scope_.mayGoOn()) return identity;
+        scope_, [&] { left.emplace(reducePiece(from, middle, start, leaf, merge)); },
+        [&] { right.emplace(reducePiece(middle, to, start, leaf, merge)); });
+    if (!left || !right || !scope_.mayGoOn()) return start;  // the scope will throw
     merge(*left, std::move(*right));
     return std::move(*left);
   }
 
   template <class T, class Visit>
   T reduceLeaf(Count from, Count to, T result, Visit& visit) {
-    const Count stride = lesser(atLeastOne((to - from) / kLooksPerPiece), kMostBetweenLooks);
+    Pace pace(to - from);
     while (from < to && scope_.mayGoOn()) {
       const I begin = indexAt(from);
-      from += lesser(stride, to - from);
+      from += lesser(pace.nextStride(), to - from);
       for (I index = begin, end = indexAt(from); index < end; ++index) visit(result, index);
     }
     return result;
@@ -199,7 +207,7 @@ struct ParallelFor {
       requireCallable(body);
       Loop<Base, I>(first, last, grain...)
           .reduce(
-              std::monostate(),
+              std::monostate(), nullptr,
               [&](std::monostate /*result*/, I index) { static_cast<void>(body(I{index})); },
               [](std::monostate /*left*/, std::monostate /*right*/) {});
     }
@@ -212,26 +220,48 @@ struct ParallelFor {
   }
 };
 
+// A sum has the type of its start value. But a literal such as 0 is seldom of the type that is
+// meant, so a number gives way to the number that `combine` returns.
+template <class T, class Item, class Combine>
+struct SumOf {
+  using Type = T;
+};
+
+template <class T, class Item, class Combine>
+requires std::is_arithmetic_v<T> && std::is_invocable_r_v<T, Combine&, T, Item>
+struct SumOf<T, Item, Combine> {
+  using Returned = std::decay_t<std::invoke_result_t<Combine&, T, Item>>;
+  using Type =
+      std::conditional_t<std::is_class_v<Returned> || std::is_enum_v<Returned>, T, Returned>;
+};
+
 template <class Base>
 struct ParallelReduce {
-  // Combines `map(i)` for each i from `first` up to `last`, in that order. `combine` must be
-  // associative, and each piece of the range starts from a copy of `identity`.
+  // Combines `start` and then `map(i)` for each i from `first` up to `last`, in that order.
+  // `combine` must be associative. If what `map` gives does not convert to the result's type, each
+  // piece starts from a copy of `start`, which then has to be an identity.
   template <class First, class Last, class T, class Map, class Combine, class... Grain>
-  T operator()(First first, Last last, T identity, Map&& map, Combine&& combine,
-               Grain... grain) const {
+  auto operator()(First first, Last last, T start, Map&& map, Combine&& combine,
+                  Grain... grain) const {
     if constexpr (checkLoopArguments<First, Last, Map, Grain...>()) {
       using I = std::common_type_t<First, Last>;
-      if constexpr (checkCombination<T, std::invoke_result_t<Map&, I>, Combine>()) {
+      using Item = std::invoke_result_t<Map&, I>;
+      using Sum = typename SumOf<T, Item, Combine>::Type;
+      if constexpr (checkCombination<Sum, Item, Combine>()) {
         requireCallable(map);
         requireCallable(combine);
-        const auto add = [&](T& result, auto&& next) {
-          result = static_cast<T>(combine(std::move(result), std::forward<decltype(next)>(next)));
-        };
-        const auto visit = [&](T& result, I index) { add(result, map(I{index})); };
-        return Loop<Base, I>(first, last, grain...).reduce(identity, visit, add);
+        Loop<Base, I> loop(first, last, grain...);
+        Sum sum = fold<I>(loop, static_cast<Sum>(std::move(start)), map, combine);
+        if constexpr (kMakesSteps && !std::is_same_v<Sum, T>) {
+          if (static_cast<Sum>(static_cast<T>(sum)) != sum) noteCorrected(Switch::sumWasNarrowed);
+        }
+        return sum;
+      } else {
+        return start;
       }
+    } else {
+      return start;
     }
-    return identity;
   }
 
   template <class... Few>
@@ -242,6 +272,20 @@ struct ParallelReduce {
   }
 
  private:
+  template <class I, class Sum, class Map, class Combine>
+  static Sum fold(Loop<Base, I>& loop, const Sum& start, Map& map, Combine& combine) {
+    const auto add = [&](Sum& sum, auto&& next) {
+      sum = static_cast<Sum>(combine(std::move(sum), std::forward<decltype(next)>(next)));
+    };
+    const auto visit = [&](Sum& sum, I index) { add(sum, map(I{index})); };
+    if constexpr (std::is_convertible_v<std::invoke_result_t<Map&, I>, Sum>) {
+      const auto seed = [&](I index) { return static_cast<Sum>(map(I{index})); };
+      return loop.reduce(start, seed, visit, add);
+    } else {
+      return loop.reduce(start, nullptr, visit, add);
+    }
+  }
+
   template <class T, class Item, class Combine>
   static constexpr bool checkCombination() {
     constexpr bool kCopies = kIsCopyable<T> && std::is_move_assignable_v<T>;
@@ -257,7 +301,7 @@ struct ParallelReduce {
                   "combine(a, b) must take and return the identity's type, and take what map(i) "
                   "returns: write the identity as that type, such as std::string()");
     static_assert(!kCombines || !kTruncates,
-                  "an integer identity would truncate the results: write 0.0");
+                  "combine returns an integer, and would truncate what map(i) returns");
     return kCopies && kCombines;
   }
 };

@@ -7,6 +7,7 @@
 #include <forkjoin/port/body_task.hpp>
 #include <forkjoin/port/executor_service.hpp>
 #include <forkjoin/port/pool_view.hpp>
+#include <forkjoin/port/refusals.hpp>
 #include <forkjoin/port/striped_ref.hpp>
 
 #include <concepts>
@@ -14,6 +15,9 @@
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+template <class Base>
+class TaskGroup;
 
 template <class Pool, class Core, class TaskBase, template <class> class Task>
 class PoolHandle : public AbstractExecutorService<Pool, TaskBase, Task> {
@@ -34,8 +38,8 @@ class PoolHandle : public AbstractExecutorService<Pool, TaskBase, Task> {
     if constexpr (requires { typename T::Result; }) return owned->takeRawResult();
   }
 
-  // The same for a lambda. It is not running when this returns or throws, whatever became of the
-  // pool.
+  // The same for a lambda, which one of the pool's own workers simply calls. It is not running when
+  // this returns or throws, whatever became of the pool.
   template <class F>
   requires(!std::convertible_to<F, Ref<TaskBase>>) auto invoke(F&& callable) {
     constexpr bool kIsTask = std::derived_from<std::remove_pointer_t<std::decay_t<F>>, TaskBase>;
@@ -45,9 +49,14 @@ class PoolHandle : public AbstractExecutorService<Pool, TaskBase, Task> {
     } else if constexpr (checkCall<F>()) {
       Call<std::remove_reference_t<F>> call(callable);
       Scope scope;
-      const auto task = make<FrameTask<TaskBase, decltype(call)>>(scope, call);
-      scope.attempt([&] { pool().submitAndJoin(task.get()); });
-      task->stop();
+      if (isOn(Switch::invokeRunsInPlace) && isCallersPool()) {
+        if (!scope.isCleanUp() && pool().isShutdown()) throwShutDown();
+        scope.run(call);
+      } else {
+        const auto task = make<FrameTask<TaskBase, decltype(call)>>(scope, call, number());
+        scope.attempt([&] { pool().submitAndJoin(task.get()); });
+        task->stop();
+      }
       scope.report();
       return call.result();
     } else {
@@ -97,8 +106,13 @@ class PoolHandle : public AbstractExecutorService<Pool, TaskBase, Task> {
  private:
   friend AbstractExecutorService<Pool, TaskBase, Task>;
   friend PoolView<Pool>;
+  friend TaskGroup<TaskBase>;
 
   [[nodiscard]] Pool& standIn() const;
+  // It can be used after this object has gone, and then rejects every task.
+  [[nodiscard]] Held<Pool> holdStandIn() const;
+  [[nodiscard]] int number() const;
+  [[nodiscard]] bool isCallersPool() { return TaskBase::getPool() == &pool(); }
   [[nodiscard]] const Ref<Repairs>& repairs() const;
   Pool& pool() { return static_cast<Pool&>(*this); }
 

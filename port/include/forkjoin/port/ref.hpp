@@ -59,6 +59,14 @@ class Counted {
   // False on the stack, under a bare `new`, and until the constructor has returned.
   [[nodiscard]] bool isMade() const { return state_.load(std::memory_order_relaxed) != kUnmade; }
 
+  // The state is the same before and after the count is read, so it was then too. Nobody can copy a
+  // reference from an only owner that is letting go (see CountedWord).
+  [[nodiscard]] bool hasOneOwner() const noexcept {
+    const std::uint32_t state = state_.load(std::memory_order_acquire);
+    return state >= kSettled && count_.load(std::memory_order_acquire) == 1 &&
+           state_.load(std::memory_order_acquire) == state;
+  }
+
  private:
   friend void requireMade(const Counted& task);
   template <class T>
@@ -85,14 +93,6 @@ class Counted {
     }
     state_.store(kSettled, std::memory_order_release);
     return true;
-  }
-
-  // The state is the same before and after the count is read, so it was then too. Nobody can copy a
-  // reference from an only owner that is letting go (see CountedWord).
-  [[nodiscard]] bool hasOneOwner() const noexcept {
-    const std::uint32_t state = state_.load(std::memory_order_acquire);
-    return state >= kSettled && count_.load(std::memory_order_acquire) == 1 &&
-           state_.load(std::memory_order_acquire) == state;
   }
 
   [[gnu::noinline]] void release() const noexcept;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/counted_word.hpp>
+#include <forkjoin/port/finally.hpp>
 #include <forkjoin/port/ref.hpp>
 
 #include <array>
@@ -12,18 +14,32 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
-// Each back end defines these two. Only a simulation ever goes back a version, to replay an old
-// token, or withholds an act, to see whether it was needed.
-int repairsVersion();
+// Each back end defines this. Only a simulation ever withholds an act, to see whether it was
+// needed.
 bool allowsRepair(const vocabulary::Deed& deed);
+
+// The task that a worker is blocking for. Unlike `currentJoin`, it is null while the worker helps,
+// and after a join has thrown. Nothing here is a step.
+template <class Task>
+class BlockedOn {
+ public:
+  // For the worker, from before it leaves the active count until it is back.
+  [[nodiscard]] auto during(Task& task) {
+    static_cast<void>(task_.exchange(Ref<Task>(&task)));
+    return Finally([this] { static_cast<void>(task_.exchange(nullptr)); });
+  }
+  [[nodiscard]] Ref<Task> peek() const { return task_.load(); }
+
+ private:
+  CountedWord<Task> task_;
+};
 
 // Nothing here is a step.
 class Repairs final : public Counted {
  public:
-  explicit Repairs(bool exact) : version_(exact ? 0 : repairsVersion()) {}
+  explicit Repairs(bool exact) : exact_(exact) {}
 
-  // Whether the repairs are on, and are at least those of this version of the replay token.
-  [[nodiscard]] bool since(int version) const { return version_ >= version; }
+  [[nodiscard]] bool has(Switch repair) const { return !exact_ && isOn(repair); }
 
   // For a repair that is about to depart from the original: `deed` says how, and K`fault` why.
   // Counts the act, and returns whether to go ahead.
@@ -43,12 +59,28 @@ class Repairs final : public Counted {
   static constexpr int kMostFailedStarts = 32;
   [[nodiscard]] bool mayStartAgain();
   void workerHasStarted() { failedStarts_.store(0, std::memory_order_relaxed); }
+  // Whether one has failed since the last that started.
+  [[nodiscard]] bool areStartsFailing() const {
+    return failedStarts_.load(std::memory_order_relaxed) != 0;
+  }
+
+  // Counts the workers in `managedBlock`, less those that are known to wait there for a task.
+  [[nodiscard]] auto whileBlockedOnOtherThanTasks(int change = 1) {
+    blockedOnOtherThanTasks_.fetch_add(change, std::memory_order_relaxed);
+    return Finally(
+        [=, this] { blockedOnOtherThanTasks_.fetch_sub(change, std::memory_order_relaxed); });
+  }
+  // For a pool whose workers are all blocked.
+  [[nodiscard]] bool mayWorkerComeBack() const {
+    return blockedOnOtherThanTasks_.load(std::memory_order_relaxed) > 0;
+  }
 
  private:
   bool count(const vocabulary::Deed& deed);
 
-  const int version_;
-  std::atomic<int> failedStarts_{0};
+  const bool exact_;
+  Atomic<int> blockedOnOtherThanTasks_{0};
+  std::atomic<unsigned> failedStarts_{0};
   std::array<std::atomic<std::uint64_t>, 24> acts_{};
 };
 

@@ -1,48 +1,110 @@
 // The bodies of one `parallelInvoke`, loop or group, which stand or fall together.
+//
+// A scope is nested in the body that makes it, for as long as that body runs. It is cancelled while
+// it, or any scope round it, has failed. One that is made during unwinding is a clean-up, which
+// nothing outside it cancels.
+//
+// To find out means walking outwards, so each scope remembers its last verdict, with the epoch in
+// which it was reached. Whatever can change a verdict begins a new epoch for that tree of scopes.
 #pragma once
 
+#include <forkjoin/exceptions.hpp>
 #include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/counted_word.hpp>
 #include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/pool_flags.hpp>
 #include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/runtime.hpp>
 
 #include <atomic>
+#include <cstddef>
+#include <exception>
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+class Scope;
 
 // How a scope that may outlive the body that made it finds that body's scope, while there is one.
 struct ScopeLink final : Counted {
   explicit ScopeLink(const Scope& target) : scope(&target) {}
 
+  using Counted::hasOneOwner;
+
   InternalMutex mutex;
   const Scope* scope;
 };
 
-// It is nested in the scope of the body that makes it, and is cancelled once it or any scope round
-// it has failed. Nothing here is a step.
+// Lives on the stack for one call of a body.
+class RunningBody {
+ public:
+  RunningBody(Scope& ownScope, int exceptionsInFlight)
+      : scope(ownScope),
+        uncaughtAtStart(exceptionsInFlight),
+        outer_(std::exchange(locals().body, this)) {}
+  RunningBody(const RunningBody&) = delete;
+  RunningBody& operator=(const RunningBody&) = delete;
+  ~RunningBody() {
+    locals().body = outer_;
+    if (link_ != nullptr) [[unlikely]] {
+      cutLink();
+    }
+  }
+
+  Ref<ScopeLink> link();
+
+  Scope& scope;
+  const int uncaughtAtStart;
+
+ private:
+  void cutLink() noexcept;
+
+  RunningBody* const outer_;
+  ScopeLink* link_ = nullptr;  // owns a count
+};
+
+// What a form throws if it has not failed itself, but has skipped a body for a failure further out.
+class BodySkipped final : public CancellationException {
+ public:
+  using CancellationException::CancellationException;
+};
+
+// Nothing here is a step.
 class Scope {
  public:
   struct MayEscape {};
 
-  Scope() : parent_(locals().scope) {}
+  // How the bodies have fared.
+  struct Outcome {
+    // Throws unless all ran to their end.
+    void report() const;
+
+    bool isIncomplete = false;
+    bool hasFailed = false;
+    Ref<Failure> failure;
+  };
+
+  Scope() {
+    const RunningBody* const maker = locals().body;
+    if (maker != nullptr && uncaughtAtStart_ <= maker->uncaughtAtStart) [[likely]] {
+      nestIn(maker->scope);
+    } else {
+      beginTree(maker);
+    }
+  }
   explicit Scope(MayEscape /*tag*/);
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
-  ~Scope() {
-    if (hasFailed() || !link_.isLeftEmpty()) [[unlikely]] {
-      end();
-    }
-  }
+  ~Scope() = default;
 
-  // Calls `body` unless the scope is cancelled, and keeps what it throws.
+  // Calls `body` unless the scope is cancelled, and keeps what it throws. The first is for the
+  // frame that made the scope.
   template <class Body>
   void run(Body&& body) noexcept {
-    Scope* const outer = std::exchange(locals().scope, this);
-    if (mayGoOn()) [[likely]] {
-      attempt(body);
-    }
-    locals().scope = outer;
+    runFrom(uncaughtAtStart_, body);
+  }
+  template <class Body>
+  void runAnywhere(Body&& body) noexcept {
+    runFrom(std::uncaught_exceptions(), body);
   }
 
   // Keeps what `action` throws, and returns whether it threw nothing.
@@ -51,58 +113,107 @@ class Scope {
     try {
       action();
       return true;
+    } catch (const BodySkipped&) {
+      skip();
     } catch (...) {
       fail(Failure::caught());
-      return false;
     }
+    return false;
   }
 
-  // If it says no, something is left undone, so the scope has then failed too.
+  // If it says no, the caller leaves something undone, and the scope will report that.
   bool mayGoOn() noexcept {
-    if (failedScopes_.load(std::memory_order_relaxed) == 0 || !isCancelled()) [[likely]] {
+    if (verdict_.load(std::memory_order_relaxed) == epoch_->load(std::memory_order_relaxed) &&
+        !isOwnPoolStopped()) [[likely]] {
       return true;
     }
-    fail(nullptr);
-    return false;
+    return lookAgain();
   }
 
   // The first failure stays. Null is a cancellation, which gives way to any other.
   [[gnu::cold]] void fail(Ref<Failure> failure) noexcept;
+  [[nodiscard]] bool hasFailed() const { return hasFailed_.load(std::memory_order_acquire); }
 
-  // For when no body is running. Throws the failure, if there is one, and forgets it.
-  void report() {
-    if (hasFailed()) [[unlikely]] {
-      throwFailure();
+  // These three are for when no body is running.
+  void report() const {
+    if (isIncomplete_.load(std::memory_order_acquire)) [[unlikely]] {
+      throwOutcome();
     }
   }
+  [[nodiscard]] Outcome outcome() const;
+  void forgetOutcome() noexcept;
 
-  // Whether the calling thread is inside one of the bodies.
+  // Whether the calling thread is inside one of the bodies, or a form nested in one.
   [[nodiscard]] bool enclosesCaller() const;
+  [[nodiscard]] bool isCleanUp() const { return cleanUpDepth_ != kNoCleanUp; }
+  // Whether an exception that was thrown since the scope was made is unwinding the stack.
+  [[nodiscard]] bool isBeingUnwound() const {
+    return std::uncaught_exceptions() > uncaughtAtStart_;
+  }
 
  private:
-  [[nodiscard]] bool hasFailed() const { return failed_.load(std::memory_order_acquire); }
-  [[nodiscard]] [[gnu::cold]] bool isCancelled() const noexcept;
-  [[noreturn]] void throwFailure();
-  void recover() noexcept;
-  void end() noexcept;
+  friend RunningBody;
 
-  // In the whole process. While it is zero, no chain of scopes has to be walked.
-  static std::atomic<int> failedScopes_;
+  // An epoch is even. A verdict is its epoch, plus this if the scope was cancelled.
+  static constexpr std::size_t kCancelled = 1;
+  static constexpr int kNoCleanUp = -1;
 
-  const Scope* const parent_ = nullptr;
-  const Ref<ScopeLink> farParent_;
-  CountedWord<ScopeLink> link_;
+  template <class Body>
+  void runFrom(int exceptionsInFlight, Body& body) noexcept {
+    if (!mayGoOn()) [[unlikely]] {
+      return;
+    }
+    attempt([&] {
+      const RunningBody running(*this, exceptionsInFlight);
+      body();
+    });
+  }
+
+  void nestIn(const Scope& parent) {
+    parent_ = &parent;
+    depth_ = parent.depth_ + 1;
+    cleanUpDepth_ = parent.cleanUpDepth_;
+    epoch_ = parent.epoch_;
+    verdict_.store(parent.verdict_.load(std::memory_order_relaxed), std::memory_order_relaxed);
+  }
+
+  void beginTree(const RunningBody* maker) noexcept;
+  void beginEpoch() const noexcept;
+  [[gnu::cold]] bool lookAgain() noexcept;
+  [[nodiscard]] bool isCancelled() const noexcept;
+  template <class Visit>
+  void walkOutwards(Visit visit) const;
+  void skip() noexcept { isIncomplete_.store(true, std::memory_order_release); }
+  [[gnu::cold]] void throwOutcome() const;
+
+  const int uncaughtAtStart_ = std::uncaught_exceptions();
+  int depth_ = 0;
+  int cleanUpDepth_ = kNoCleanUp;  // of the nearest clean-up, which may be this scope
+  const Scope* parent_ = nullptr;
+  Ref<ScopeLink> farParent_;  // in place of `parent_`, if it may escape
+  std::atomic<std::size_t>* epoch_ = nullptr;
+  mutable std::atomic<std::size_t> verdict_{0};
+
   FailureSlot failure_;
-  Atomic<bool> failed_{false};
+  Atomic<bool> hasFailed_{false};
+  Atomic<bool> isIncomplete_{false};  // it has failed, or has skipped a body
 };
+
+// For a long body: whether the work that it is part of has failed, or has been cancelled or
+// stopped. If so, its form is going to throw, so the body may simply return.
+inline bool isCancelled() {
+  if constexpr (kMakesSteps) yield();  // or a body that polls would never let the answer change
+  RunningBody* const body = locals().body;
+  return body != nullptr ? !body->scope.mayGoOn() : isOwnPoolStopped();
+}
 
 // Calls a task's body, and returns what it threw. A joiner may run any task on top of its own
 // frames, so the task starts outside every scope.
 template <class Body>
 Ref<Failure> attemptTask(Body&& body) noexcept {
-  Scope* const outer = std::exchange(locals().scope, nullptr);
+  RunningBody* const outer = std::exchange(locals().body, nullptr);
   Ref<Failure> failure = attempt(std::forward<Body>(body));
-  locals().scope = outer;
+  locals().body = outer;
   if constexpr (kMakesSteps) {
     if (failure) watchFailure(*failure);
   }

@@ -3,9 +3,14 @@
 
 #include <forkjoin/port/backend.hpp>
 #include <forkjoin/port/body_task.hpp>
+#include <forkjoin/port/brief_lock.hpp>
+#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/form_support.hpp>
+#include <forkjoin/port/member_list.hpp>
+#include <forkjoin/port/striped_ref.hpp>
 
 #include <atomic>
-#include <exception>
+#include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
@@ -13,19 +18,29 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
-// Its bodies may fork into it too. One thread at a time may join it, and it can be used again.
+// Any thread may fork into it, join it or cancel it, and after a join it can be used again.
 template <class Base>
 class TaskGroup {
+  using Pool = PoolOf<Base>;
+
  public:
+  // Each body goes where `fork` would put it.
   TaskGroup() = default;
+  // Each body goes to `pool`.
+  explicit TaskGroup(Pool& pool) : pool_(pool.holdStandIn()) {}
   TaskGroup(const TaskGroup&) = delete;
   TaskGroup& operator=(const TaskGroup&) = delete;
 
-  // Waits, and drops any exception. If one is unwinding the stack, it starts no more bodies.
-  ~TaskGroup() {
-    if (newest_.load(std::memory_order_acquire) == nullptr) return;
-    if (std::uncaught_exceptions() > uncaughtAtStart_) scope_.fail(nullptr);
-    stopAll();
+  // Joins what has been forked since the last join. If an exception is unwinding the stack, it
+  // starts no more bodies, waits for those that run, and throws nothing.
+  ~TaskGroup() noexcept(false) {
+    if (!isJoinOwed_.load(std::memory_order_acquire)) return;
+    const bool isUnwinding = scope_.isBeingUnwound();
+    if (isUnwinding) scope_.fail(nullptr);
+    const Scope::Outcome outcome = stopAll();
+    if (isUnwinding || !outcome.isIncomplete) return;
+    noteCorrected(Switch::destructorHidFailure);
+    outcome.report();
   }
 
   // Copies or moves `body` into a task, and forks that. If the pool throws, the group has failed.
@@ -37,89 +52,175 @@ class TaskGroup {
                   "a group keeps its own copy of a body: pass this one with std::move or std::ref");
     if constexpr (Callable<F> && kHolds) {
       requireCallable(body);
-      if (!scope_.mayGoOn()) return;
-      Ref<Member> task = make<Owning<std::decay_t<F>>>(scope_, std::forward<F>(body));
-      try {
-        task->fork();
-      } catch (...) {
-        scope_.fail(Failure::caught());
-        stop(*task);
-        throw;
+      if (scope_.mayGoOn()) {
+        launch(*make<Owning<std::decay_t<F>>>(*this, std::forward<F>(body)));
+      } else {
+        const std::lock_guard lock(lock_);
+        isJoinOwed_.store(true, std::memory_order_relaxed);
       }
-      add(*task.detach());
     }
   }
 
-  // Waits for every body, newest first, and rethrows the first exception.
-  void join() {
-    if (scope_.enclosesCaller()) {
-      throw std::logic_error("a group's body cannot join that group: give it a group of its own");
-    }
-    stopAll();
-    scope_.report();
+  // Waits for every body, and rethrows the first exception.
+  void join() { stopAll().report(); }
+
+  // No more bodies start, in nested forms too, until a join has thrown CancellationException.
+  void cancel() {
+    if constexpr (kMakesSteps) yield();
+    std::unique_lock lock(lock_);
+    scope_.fail(nullptr);
+    wakeJoiner(std::move(lock));
   }
 
  private:
-  class Member : public BodyTask<Base> {
-   public:
-    explicit Member(Scope& scope) : BodyTask<Base>(scope, nullptr) {}
+  using Support = FormSupport<Base>;
 
+  class Member : public BodyTask<Base>, public MemberList<Member>::Links {
+   public:
+    explicit Member(TaskGroup& group)
+        : BodyTask<Base>(group.scope_, nullptr, group.poolNumber()), group_(group) {}
+
+    [[nodiscard]] bool isRunningHere() const {
+      return runner_.load(std::memory_order_relaxed) == &locals();
+    }
     // What it captured may refer to the group's frame, and the task may outlive that.
     virtual void dropBody() noexcept = 0;
 
-    Member* older = nullptr;  // owns a count
+   private:
+    virtual void callBody() = 0;
+
+    bool exec() final {
+      this->runOnce();
+      return true;
+    }
+    void runBody(Scope& scope) final {
+      runner_.store(&locals(), std::memory_order_relaxed);
+      scope.runAnywhere([this] { callBody(); });
+      dropBody();
+      runner_.store(nullptr, std::memory_order_relaxed);
+      if (listsOnlyLiveBodies()) group_.remove(*this);
+    }
+
+    TaskGroup& group_;
+    Atomic<const Locals*> runner_{nullptr};
   };
 
   template <class F>
   class Owning final : public Member {
    public:
     template <class Given>
-    Owning(Scope& scope, Given&& body)
-        : Member(scope), body_(std::in_place, std::forward<Given>(body)) {}
+    Owning(TaskGroup& group, Given&& body)
+        : Member(group), body_(std::in_place, std::forward<Given>(body)) {}
 
    private:
-    bool exec() override {
-      this->runOnce([this](Scope& scope) {
-        scope.run([this] { static_cast<void>((*body_)()); });
-        dropBody();
-      });
-      return true;
-    }
+    void callBody() override { static_cast<void>((*body_)()); }
     void dropBody() noexcept override { body_.reset(); }
 
     std::optional<F> body_;
   };
 
-  static void stop(Member& task) {
-    task.stop();
-    task.dropBody();
+  static bool claims() { return isOn(Switch::joinerClaimsBodies); }
+  // If not, a member is listed after its fork and stays until it is joined.
+  static bool listsOnlyLiveBodies() { return isOn(Switch::groupListsOnlyLiveBodies); }
+
+  [[nodiscard]] int poolNumber() const {
+    return pool_ ? (*pool_)->number() : Support::poolOfForks();
+  }
+
+  // Once the body may have started, a joiner may destroy the group.
+  void launch(Member& task) {
+    if (listsOnlyLiveBodies()) add(task);
+    try {
+      if (!pool_ || (*pool_)->isCallersPool()) {
+        task.fork();
+      } else {
+        (*pool_)->execute(Ref<Base>(&task));
+      }
+    } catch (...) {
+      scope_.fail(Failure::caught());
+      if (task.stop()) discard(task);
+      throw;
+    }
+    if (!listsOnlyLiveBodies()) add(task);
   }
 
   void add(Member& task) {
-    task.older = newest_.load(std::memory_order_relaxed);
-    while (!newest_.compare_exchange_strong(task.older, &task, std::memory_order_acq_rel)) {
-    }
+    const std::lock_guard lock(lock_);
+    isJoinOwed_.store(true, std::memory_order_relaxed);
+    members_.add(task);
   }
 
-  // One at a time, since what a body has just forked into the group is newer than the rest.
-  Ref<Member> takeNewest() {
-    Member* task = newest_.load(std::memory_order_acquire);
-    while (task != nullptr &&
-           !newest_.compare_exchange_strong(task, task->older, std::memory_order_acq_rel)) {
-    }
-    return Ref<Member>::adopt(task);
+  void remove(Member& task) {
+    std::unique_lock lock(lock_);
+    members_.remove(task);
+    if (scope_.hasFailed() && listsOnlyLiveBodies()) wakeJoiner(std::move(lock));
   }
 
-  void stopAll() noexcept {
-    while (const Ref<Member> task = takeNewest()) {
-      task->joinAndStop();
-      task->dropBody();
+  void discard(Member& task) {
+    task.dropBody();
+    remove(task);
+  }
+
+  // The joiner may be waiting for a task that is queued behind other work, and is now of no use.
+  // After the unlock the group may be gone.
+  void wakeJoiner(std::unique_lock<BriefLock> lock) {
+    const Ref<Member> task = std::move(awaited_);
+    lock.unlock();
+    if (task && task->isPending()) task->cancel(false);
+  }
+
+  Scope::Outcome stopAll() {
+    // The members may have lain on top of tasks that were run in place.
+    bool hasJoinedAtHome = false;
+    const Finally tidy([&] {
+      if (hasJoinedAtHome) Support::dropFinishedForks();
+    });
+    const bool isInside = scope_.enclosesCaller();
+    std::unique_lock lock(lock_);
+    if (isInside || members_.findNewest(&Member::isRunningHere)) {
+      lock.unlock();
+      throw std::logic_error("a group's body cannot join that group: give it a group of its own");
     }
+    if (++joiners_ > 1) noteCorrected(Switch::joinerTookFailure);
+
+    while (const Ref<Member> task = nextToJoin()) {
+      const bool mustWait = claims() && !task->mayRunHere();
+      hasJoinedAtHome |= claims() && !mustWait;
+      awaited_ = mustWait ? task : nullptr;
+      lock.unlock();
+      const bool isUseless = mustWait && task->isPending() && !scope_.mayGoOn();
+      if (isUseless ? task->stop() : task->joinAndStop()) {
+        discard(*task);
+      } else if (!listsOnlyLiveBodies()) {
+        remove(*task);
+      }
+      lock.lock();
+    }
+    awaited_ = nullptr;
+
+    // Every joiner gets the outcome, so the last clears it.
+    Scope::Outcome outcome = scope_.outcome();
+    if (--joiners_ > 0) return outcome;
+    if (outcome.isIncomplete) scope_.forgetOutcome();
+    isJoinOwed_.store(false, std::memory_order_relaxed);
+    return outcome;
+  }
+
+  // The newest is the likeliest to be on top of the joiner's deque. One that is running comes last,
+  // since the joiner can only wait for it.
+  [[nodiscard]] Ref<Member> nextToJoin() const {
+    Member* const pending = claims() ? members_.findNewest(&Member::isPending) : nullptr;
+    return Ref<Member>(pending != nullptr ? pending : members_.newest());
   }
 
   Scope scope_{Scope::MayEscape()};
-  Atomic<Member*> newest_{nullptr};
-  const int uncaughtAtStart_ = std::uncaught_exceptions();
+  const std::optional<Held<Pool>> pool_;
+
+  BriefLock lock_;  // for writing any of the rest
+  MemberList<Member> members_;
+  Ref<Member> awaited_;  // by a joiner that cannot run it
+  int joiners_ = 0;
+  Atomic<bool> isJoinOwed_{false};
 };
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

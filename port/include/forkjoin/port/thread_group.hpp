@@ -6,6 +6,7 @@
 
 #include <forkjoin/port/backend.hpp>
 #include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/pool_flags.hpp>
 #include <forkjoin/port/ref.hpp>
 #include <forkjoin/port/runnable.hpp>
 #include <forkjoin/port/thread_record.hpp>
@@ -45,6 +46,8 @@ class ThreadGroup final : public Counted {
   void abandon() noexcept;
 
   [[nodiscard]] std::vector<Ref<ThreadRecord>> members() const;
+
+  PoolFlags flags;
 
  private:
   using Members = std::list<Ref<ThreadRecord>>;

@@ -11,9 +11,6 @@ struct Description;
 
 namespace forkjoin::vocabulary {
 
-// Today's repairs, as a replay token names them. A repair that makes other steps needs a new one.
-inline constexpr int kRepairsVersion = 2;
-
 // Something that the repair of K`fault` does, such as "starts a spare".
 struct Deed {
   int fault = 0;

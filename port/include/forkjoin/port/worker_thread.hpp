@@ -60,7 +60,7 @@ class WorkerThread : public Counted, public Thread {
  private:
   friend class ThreadGroup;
 
-  void main(const about::Description& design, void* state) noexcept;
+  void main(PoolFlags& poolFlags, const about::Description& design, void* state) noexcept;
 
   // Returns false if there is no handler.
   virtual bool dispatchUncaughtException(const std::exception_ptr& exception) = 0;

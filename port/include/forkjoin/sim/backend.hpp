@@ -78,4 +78,8 @@ T& singleton() {
 std::int32_t initialCapacity(std::int32_t javaValue);
 std::int32_t maximumCapacity(std::int32_t javaValue);
 
+bool isOn(Switch name);
+// For code that is about to do right where it once had that fault.
+void noteCorrected(Switch fault);
+
 }  // namespace forkjoin::inline simulated::port

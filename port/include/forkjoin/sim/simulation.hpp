@@ -3,6 +3,7 @@
 #pragma once
 #include <forkjoin/port/prologue.hpp>
 
+#include <forkjoin/port/switches.hpp>
 #include <forkjoin/sim/step.hpp>
 #include <forkjoin/snapshot.hpp>
 
@@ -27,8 +28,8 @@ struct Settings {
   int processors = 2;
   // Starting one more fails, as it would on a machine that has run out.
   std::size_t maxLiveThreads = 2000;
-  // Which repairs a pool has outside exact mode, from 1. A replay takes this from its token.
-  int repairsVersion = vocabulary::kRepairsVersion;
+  // An exploration sets this itself, from the version of its token.
+  vocabulary::Switches switchedOff{};
 };
 
 enum class Readiness : std::uint8_t {
@@ -148,6 +149,9 @@ class Simulation {
 
   // What tasks have thrown and nobody has yet been given, by a join or in any other way.
   [[nodiscard]] std::vector<std::string> unseenExceptions() const;
+
+  // Those of `Settings::switchedOff` that the run has met, and that cannot be turned off.
+  [[nodiscard]] vocabulary::Switches correctedFaults() const;
 
   // The first of the run.
   [[nodiscard]] const std::optional<Race>& race() const;

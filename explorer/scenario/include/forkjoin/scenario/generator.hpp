@@ -8,7 +8,7 @@
 namespace forkjoin::scenario {
 
 // A released version never changes, since a replay token holds only its number and the seed.
-inline constexpr int kGeneratorVersion = 2;
+inline constexpr int kGeneratorVersion = 3;
 
 struct GeneratorOptions {
   // Only API that this variant has is used.

@@ -1,0 +1,274 @@
+// What a group reports and to whom, and how its work is cancelled.
+#include "support/scenario.hpp"
+
+#include <forkjoin/port/finally.hpp>
+
+namespace conformance {
+namespace {
+
+class Groups : public Scenario {
+ protected:
+  // Runs `rest` as a body whose sibling has failed.
+  static void inFailedWork(const Body& rest) {
+    fj::TaskGroup group;
+    group.fork(Body([&] {
+      group.cancel();
+      rest();
+    }));
+    group.join();
+  }
+
+  // Each kind of form, with 9 bodies in all.
+  void runEachForm(std::atomic<int>& bodies) {
+    const Body count = [&] { ++bodies; };
+    fj::parallelInvoke(count, Body([&] { fj::parallelInvoke(count, count); }));
+    fj::parallelFor(0, 4, [&](int /*index*/) { count(); });
+    pool()->invoke(count);
+    fj::TaskGroup group;
+    group.fork(count);
+  }
+
+  static void whileUnwinding(const Body& cleanUp) {
+    const port::Finally atExit(cleanUp);
+    throw Err();
+  }
+};
+
+TEST_F(Groups, TheDestructorDoesAllThatJoinDoes) {
+  const auto scopeWith = [&](const Call& body) {
+    {
+      fj::TaskGroup group;
+      group.fork(body);
+      group.fork(call("newer"));
+    }
+    ran.add("after");
+  };
+  inside([&] {
+    seeCall("sound", [&] { scopeWith(call("older")); });
+    seeCall("failing", [&] { scopeWith(failingCall()); });
+    seeCall("skipped", [&] { inFailedWork([&] { scopeWith(call("skipped")); }); });
+  });
+  see("ran", ran.entries());
+  expectSeen(
+      "sound=ok; failing=throws Boom; skipped=throws CancellationException; "
+      "ran=[newer, older, after, newer]");
+}
+
+TEST_F(Groups, WhileAnExceptionUnwindsItStartsNoBodyAndThrowsNothing) {
+  inside([&] {
+    seeCall("scope", [&] {
+      fj::TaskGroup group;
+      group.fork(call("skipped"));
+      group.fork(failingCall());
+      Task::pollNextLocalTask()->invoke();
+      throw Err();
+    });
+  });
+  see("ran", ran.entries());
+  expectSeen("scope=throws Err; ran=[]");
+}
+
+TEST_F(Groups, ACancelAfterTheLastJoinDoesNotMakeTheDestructorThrow) {
+  seeCall("scope", [&] {
+    fj::TaskGroup request(*pool());
+    request.fork(call("a"));
+    request.join();
+    request.cancel();
+  });
+  expectSeen("scope=ok");
+}
+
+TEST_F(Groups, AFormThatStartsDuringUnwindingRunsWhole) {
+  std::atomic<int> bodies{0};
+  const Body cleanUp = [&] { whileUnwinding([&] { runEachForm(bodies); }); };
+  start(2);
+  inside([&] { seeCall("failed", [&] { inFailedWork(cleanUp); }); });
+  see("bodies", bodies.exchange(0));
+
+  const auto stopped = launch([&] {
+    pool()->shutdownNow();
+    seeCall("stopped", cleanUp);
+    ready = true;
+  });
+  awaitReady();
+  see("bodies", bodies.load());
+  expectSeen("failed=throws Err; stopped=throws Err; bodies=9 (2 times)");
+}
+
+TEST_F(Groups, ItsOwnFailureStillEndsSuchAForm) {
+  inside([&] {
+    seeCall("scope", [&] {
+      whileUnwinding([&] {
+        seeCall("form", [&] { fj::parallelInvoke(failingCall(), call("skipped")); });
+        seeCall("form", [&] { inFailedWork([&] { fj::parallelInvoke(call("a"), call("b")); }); });
+      });
+    });
+  });
+  see("ran", ran.entries());
+  expectSeen("scope=throws Err; form=throws Boom; form=throws CancellationException; ran=[]");
+}
+
+TEST_F(Groups, NoBodyJoinsAGroupThatEnclosesIt) {
+  start(2);
+  TestPool other({});
+  inside([&] {
+    fj::TaskGroup outer;
+    const Body join = [&] { seeCall("join", [&] { outer.join(); }); };
+    const auto inGroup = [](const Body& body) { fj::TaskGroup().fork(body); };
+    outer.fork(Body([&] {
+      inGroup(join);
+      inGroup([&] { fj::parallelInvoke(join, Body([&] { inGroup(join); })); });
+      other->invoke(join);
+      fj::TaskGroup(*other).fork(join);
+      task(join)->invoke();
+      boom();
+    }));
+    seeCall("owner", [&] { outer.join(); });
+  });
+  expectSeen("join=throws logic_error (6 times); owner=throws Boom");
+}
+
+TEST_F(Groups, EachOfSeveralJoinersWaitsAndGetsTheFailure) {
+  fj::TaskGroup group(*pool());
+  group.fork(Body([&] {
+    ready = true;
+    waitAtGate();
+    boom();
+  }));
+  awaitReady();
+  const Body join = [&] { seeCall("join", [&] { group.join(); }); };
+  {
+    const Thread first = blockedOutsider(join);
+    const Thread second = blockedOutsider(join);
+    release();
+  }
+  seeCall("afterwards", [&] { group.join(); });
+  expectSeen("join=throws Boom (2 times); afterwards=ok");
+}
+
+TEST_F(Groups, AGroupIsPartOfItsMakerOnlyWhileThatRuns) {
+  std::optional<fj::TaskGroup> log;
+  inside([&] {
+    fj::TaskGroup request;
+    request.fork(Body([&] {
+      const Body maker = [&] {
+        log.emplace();
+        log->fork(Body([&] {
+          request.cancel();
+          fj::parallelInvoke(call("skipped"), call("skipped"));
+        }));
+        Task::pollNextLocalTask()->invoke();
+        log->fork(call("skipped"));
+      };
+      port::attempt([&] { pool()->invoke(maker); });
+      log->fork(call("while the request has failed"));
+      Task::pollNextLocalTask()->invoke();
+    }));
+    seeCall("request", [&] { request.join(); });
+    log->fork(call("later"));
+    seeCall("log", [&] { log->join(); });
+  });
+  see("ran", ran.entries());
+  expectSeen(
+      "request=throws CancellationException; log=throws CancellationException; "
+      "ran=[while the request has failed, later]");
+}
+
+TEST_F(Groups, OneThatIsGivenAPoolRunsEveryBodyThere) {
+  TestPool other({});
+  const Body useGroup = [&] {
+    fj::TaskGroup group(*pool());
+    for (int i = 0; i < 3; ++i)
+      group.fork(Body([&] { see("there", Task::getPool() == &*pool()); }));
+    group.join();
+  };
+  pool();
+  useGroup();
+  inside(useGroup);
+  other->invoke(useGroup);
+  expectSeen("there=true (9 times)");
+}
+
+TEST_F(Groups, ItRejectsForksOnceThatPoolHasGone) {
+  std::optional<fj::ForkJoinPool> brief(std::in_place, inCurrentMode({.parallelism = 1}));
+  fj::TaskGroup group(*brief);
+  group.fork(call("a"));
+  brief.reset();
+  seeCall("fork", [&] { group.fork(call("b")); });
+  seeCall("join", [&] { group.join(); });
+  see("ran", ran.entries());
+  expectSeen(
+      "fork=throws RejectedExecutionException; join=throws RejectedExecutionException; ran=[a]");
+}
+
+TEST_F(Groups, CancelReachesNestedBodiesAndJoinWaitsForThem) {
+  start(2);
+  fj::TaskGroup request(*pool());
+  request.fork(Body([&] {
+    see("before", fj::isCancelled());
+    seeCall("nested", [&] {
+      fj::parallelFor(0, 1, [&](int /*index*/) {
+        ready = true;
+        eventually(fj::isCancelled);
+      });
+    });
+    seeCall("later", [&] { fj::parallelInvoke(call("skipped"), call("skipped")); });
+    ran.add("body");
+  }));
+  awaitReady();
+  request.cancel();
+  request.fork(call("skipped"));
+  see("outside", fj::isCancelled());
+  seeCall("join", [&] { request.join(); });
+  request.fork(call("again"));
+  seeCall("reuse", [&] { request.join(); });
+  see("ran", ran.entries());
+  expectSeen(
+      "before=false; outside=false; nested=throws CancellationException; "
+      "later=throws CancellationException; join=throws CancellationException; reuse=ok; "
+      "ran=[body, again]");
+}
+
+// The pool's only worker is held to the end.
+TEST_F(Groups, JoinDoesNotWaitForTheTurnOfCancelledBodies) {
+  hold();
+  fj::TaskGroup request(*pool());
+  const Body join = [&] { seeCall("join", [&] { request.join(); }); };
+  for (const bool joinsFirst : {false, true}) {
+    for (int i = 0; i < 3; ++i) request.fork(call("skipped"));
+    if (!joinsFirst) request.cancel();
+    const Thread joiner = joinsFirst ? blockedOutsider(join) : Thread(join);
+    if (joinsFirst) request.cancel();
+  }
+  release();
+  pool().awaitRest();
+  see("ran", ran.entries());
+  expectSeen("join=throws CancellationException (2 times); ran=[]");
+}
+
+TEST_F(Groups, AfterShutdownNowNoFormStartsABody) {
+  launch([&] {
+    see("before", fj::isCancelled());
+    seeCall("running", [&] {
+      fj::parallelFor(
+          0, 1000,
+          [&](int i) {
+            ran.add(show(i));
+            pool()->shutdownNow();
+          },
+          1000);
+    });
+    see("after", fj::isCancelled());
+    seeCall("new", [&] { fj::parallelInvoke(call("a"), call("b")); });
+    seeCall("new", [&] { fj::TaskGroup().fork(call("c")); });
+    ready = true;
+  });
+  awaitReady();
+  see("ran", ran.entries());
+  expectSeen(
+      "before=false; after=true; running=throws CancellationException; "
+      "new=throws CancellationException (2 times); ran=[0]");
+}
+
+}  // namespace
+}  // namespace conformance
