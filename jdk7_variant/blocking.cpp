@@ -96,6 +96,7 @@ void PoolCore::awaitBlocker(port::ManagedBlocker& blocker) {
 
 void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
   if (Worker* const self = currentWorker()) {
+    if (!self->isPastOnStart) port::forgoSpare();  // not in Java: for `blocking`
     self->pool.awaitBlocker(blocker);
   } else {
     port::blockUntilReleased(blocker);

@@ -18,11 +18,18 @@ bool FormSupport<jdk7::ForkJoinTaskBase>::mayRunTasksOf(int pool) {  // helper
 template <>
 void FormSupport<jdk7::ForkJoinTaskBase>::dropFinishedForks() {  // helper
   jdk7::Worker* const self = jdk7::currentWorker();
-  while (self != nullptr && self->peekSize() > 0) {
+  if (self == nullptr) return;
+  const auto popIf = [self](bool onlyIfDone) -> jdk7::TaskRef {
+    if (self->peekSize() <= 0) return nullptr;
     const Int newest = self->queueTop.getPlain() - 1;
     const jdk7::TaskRef task = self->queue.getPlain()->at(newest).holdPlain();
-    if (!task || !task->isDone() || !self->unpushTask(*task)) return;
+    return task && (!onlyIfDone || task->isDone()) ? self->unpushTask(*task) : nullptr;
+  };
+  while (popIf(/*onlyIfDone=*/true)) {
   }
+  sweepNowAndThen(
+      self->peekSize(), [&] { return popIf(/*onlyIfDone=*/false); },
+      [self](jdk7::ForkJoinTaskBase& task) { self->pushTask(task); });
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

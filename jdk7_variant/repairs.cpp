@@ -101,14 +101,14 @@ EventCount PoolCore::repairReusedName(EventCount name) const {
   return EventCount(name.bits() | port::scatteredVersion(departures_));
 }
 
-// Whether one is active, idle or resting, or about to be. A joiner is active again before it
-// forgets its task, so the counts are read last.
+// Whether one is active, idle or resting, or will be without this pool's help. A joiner is active
+// again before it forgets its task, so the counts are read last.
 bool PoolCore::isAnyWorkerComing() const {
   const Registry* const registry = workers.getPlain();
   for (Int index = 0; index < registry->length(); ++index) {
     const WorkerGuard worker = registry->guardPlain(index);
     const TaskRef joined = worker ? worker->blockedOn.peek() : nullptr;
-    if (joined && joined->isDone()) return true;
+    if (joined && (joined->isDone() || joined->isBodyOutside(poolNumber))) return true;
   }
   const Int blocked = blockedCount.getVolatile();
   const Ctl seen = ctl.getVolatile();

@@ -46,12 +46,13 @@ bool PoolCore::isAtThreadLimit(Ctl seen) const {  // helper
 }
 
 // Goes round the odd indices twice, and stops at the first worker that is scanning.
-Int PoolCore::countBusyWorkersTwice(const Registry& queues) {  // helper
+Int PoolCore::countBusyWorkersTwice(const Registry& queues) const {  // helper
   Int busy = 0;
   for (Int i = 0; i <= queues.mask(); ++i) {
     const QueueGuard worker = queues.guardPlain(((i << 1) | 1) & queues.mask());
     if (!worker) continue;
-    if (worker->scanState.getVolatile().isScanning()) break;
+    if (worker->scanState.getVolatile().isScanning() && !repairWaitInOnStart(*worker))
+      break;  // Repair K21
     ++busy;
   }
   return busy;

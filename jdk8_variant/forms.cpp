@@ -43,7 +43,11 @@ void FormSupport<jdk8::ForkJoinTaskBase>::dropFinishedForks() {  // helper
   if (queue == nullptr) queue = jdk8::PoolCore::common().submitterQueue();
   while (queue != nullptr && queue->base.peek() != queue->top.peek()) {
     if (jdk8::dropNewestIfDone(*queue)) continue;
-    if (!queue->isShared() || !jdk8::dropOldestIfDone(*queue)) return;
+    if (queue->isShared() && jdk8::dropOldestIfDone(*queue)) continue;
+    if (queue->isShared()) return;
+    return sweepNowAndThen(
+        queue->top.peek() - queue->base.peek(), [&] { return queue->pop(); },
+        [&](jdk8::ForkJoinTaskBase& task) { queue->push(task); });
   }
 }
 

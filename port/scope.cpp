@@ -1,5 +1,6 @@
 #include <forkjoin/port/scope.hpp>
 
+#include <forkjoin/port/field.hpp>
 #include <forkjoin/port/guard.hpp>
 
 #include <array>
@@ -9,15 +10,15 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 namespace {
 
-struct alignas(kContended) Epoch {
-  std::atomic<std::size_t> number{0};
+struct alignas(kContended) PaddedEpoch {
+  Epoch number{0};
 };
 
 // A group may outlive the root of its tree, so the epochs are kept here. Trees that share one only
 // walk more often. In a simulation all do, since nothing there may depend on an address.
-constinit std::array<Epoch, kMakesSteps ? 1 : 256> epochs;
+constinit std::array<PaddedEpoch, kMakesSteps ? 1 : 256> epochs;
 
-std::atomic<std::size_t>& epochFor(const Scope& root) {
+Epoch& epochFor(const Scope& root) {
   const std::uint64_t hash = splitMix(reinterpret_cast<std::uintptr_t>(&root));
   return epochs[static_cast<std::size_t>(hash % epochs.size())].number;
 }
@@ -30,7 +31,7 @@ Ref<ScopeLink> RunningBody::link() {
 }
 
 void RunningBody::cutLink() noexcept {
-  const auto link = Ref<ScopeLink>::adopt(link_);
+  const auto link = Ref<ScopeLink>::adopt(std::exchange(link_, nullptr));
   if (link->hasOneOwner()) return;
   const std::lock_guard lock(link->mutex);
   link->scope = nullptr;
@@ -49,17 +50,36 @@ void Scope::beginTree(const RunningBody* maker) noexcept {
   } else {
     epoch_ = &epochFor(*this);
   }
-  if (uncaughtAtStart_ > 0 && isOn(Switch::cleanUpRunsWhole)) cleanUpDepth_ = depth_;
-  if (maker == nullptr || cleanUpDepth_ == depth_) {
+  const bool isCleanUp = uncaughtAtStart_ > 0 && isOn(Switch::cleanUpRunsWhole);
+  isRootOfCleanUp_.store(isCleanUp, std::memory_order_relaxed);
+  if (maker == nullptr || isCleanUp) {
     verdict_.store(epoch_->load(std::memory_order_relaxed), std::memory_order_relaxed);
   }
+}
+
+void Scope::beginCleanUp() noexcept {
+  if (isOn(Switch::cleanUpRunsWhole) && !isRootOfCleanUp_.exchange(true)) beginEpoch();
+}
+
+void Scope::endCleanUp() noexcept {
+  if (!isRootOfCleanUp_.load(std::memory_order_relaxed)) return;
+  isRootOfCleanUp_.store(false, std::memory_order_relaxed);
+  beginEpoch();
 }
 
 void Scope::beginEpoch() const noexcept {
   epoch_->fetch_add(2 * kCancelled, std::memory_order_release);
 }
 
+// Other bodies may start between a throw and this, so a simulation must be able to switch here.
 void Scope::fail(Ref<Failure> failure) noexcept {
+  if (kMakesSteps && isOn(Switch::failureIsAStep)) {
+    Field<bool>(Object(Kind::other), "failed").setVolatile(true);
+  }
+  failWithoutStep(std::move(failure));
+}
+
+void Scope::failWithoutStep(Ref<Failure> failure) noexcept {
   if (failure) failure_.record(std::move(failure));
   hasFailed_.store(true, std::memory_order_release);
   skip();
@@ -97,12 +117,13 @@ bool Scope::isCancelled() const noexcept {
   const std::size_t epoch = epoch_->load(std::memory_order_acquire);
   bool cancelled = false;
   int outermost = depth_;
+  const int nearestCleanUp = cleanUpDepth();
   walkOutwards([&](const Scope& scope) {
     outermost = scope.depth_;
     const std::size_t verdict = scope.verdict_.load(std::memory_order_relaxed);
     const bool isCurrent = (verdict & ~kCancelled) == epoch;
     cancelled = isCurrent ? verdict != epoch : scope.hasFailed();
-    return !isCurrent && !cancelled && scope.depth_ != cleanUpDepth_;
+    return !isCurrent && !cancelled && scope.depth_ != nearestCleanUp;
   });
   walkOutwards([&](const Scope& scope) {
     scope.verdict_.store(cancelled ? epoch + kCancelled : epoch, std::memory_order_relaxed);

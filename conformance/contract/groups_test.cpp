@@ -3,6 +3,9 @@
 
 #include <forkjoin/port/finally.hpp>
 
+#include <memory>
+#include <optional>
+
 namespace conformance {
 namespace {
 
@@ -144,6 +147,101 @@ TEST_F(Groups, EachOfSeveralJoinersWaitsAndGetsTheFailure) {
   }
   seeCall("afterwards", [&] { group.join(); });
   expectSeen("join=throws Boom (2 times); afterwards=ok");
+}
+
+TEST_F(Groups, AnEarlierJoinerTakesTheFailureFromNobody) {
+  inside([&] {
+    fj::TaskGroup load;
+    const Body join = [&] { load.join(); };
+    const Body joinInABody = [&] { fj::parallelInvoke(join, Body([] {})); };
+    load.fork(failingCall());
+    seeCall("others", joinInABody);
+    seeCall("others", joinInABody);
+    load.fork(call("next"));
+    seeCall("owner", join);
+    seeCall("ownerAgain", join);
+    seeCall("nextRound", joinInABody);
+  });
+  expectSeen("others=throws Boom (2 times); owner=throws Boom; ownerAgain=ok; nextRound=ok");
+}
+
+TEST_F(Groups, NorFromTheDestructor) {
+  seeCall("scope", [&] {
+    fj::TaskGroup group(*pool());
+    group.fork(failingCall());
+    forkjoin::Thread([&] { seeCall("monitor", [&] { group.join(); }); }).join();
+  });
+  expectSeen("monitor=throws Boom; scope=throws Boom");
+}
+
+TEST_F(Groups, AnOlderGroupThatIsUsedDuringUnwindingRunsWhole) {
+  const Body work = [&] {
+    fj::TaskGroup member;
+    const Body flush = [&] {
+      member.fork(call("flush"));
+      member.join();
+    };
+    seeCall("scope", [&] { whileUnwinding(flush); });
+    seeCall("later", flush);
+  };
+  inside([&] { seeCall("work", [&] { inFailedWork(work); }); });
+  see("ran", ran.entries());
+  expectSeen(
+      "scope=throws Err; later=throws CancellationException; work=throws CancellationException; "
+      "ran=[flush]");
+}
+
+TEST_F(Groups, AHelpedTaskDoesNotTakeItsJoinersExceptionForItsOwn) {
+  auto group = std::make_unique<fj::TaskGroup>();
+  inside([&] {
+    group->fork(call("body"));
+    const auto task = Task::adapt([&] { group.reset(); });
+    task->fork();
+    seeCall("scope", [&] { whileUnwinding([&] { task->join(); }); });
+  });
+  see("ran", ran.entries());
+  expectSeen("scope=throws Err; ran=[body]");
+}
+
+TEST_F(Groups, ABodyMayHoldTheLastReferenceToItsGroup) {
+  auto group = std::make_shared<fj::TaskGroup>(*pool());
+  const std::weak_ptr<fj::TaskGroup> watcher = group;
+  group->fork([this, group] { awaitReady(); });
+  group.reset();
+  ready = true;
+  pool().awaitRest();
+  EXPECT_TRUE(watcher.expired());
+}
+
+TEST_F(Groups, AStoppedPoolsWorkerMayForkIntoAnotherPoolsGroup) {
+  fj::ForkJoinPool other(inCurrentMode({.parallelism = 1}));
+  fj::TaskGroup log(*pool());
+  other.execute([&] {
+    other.shutdownNow();
+    log.fork(call("entry"));
+    ready = true;
+  });
+  awaitReady();
+  log.join();
+  EXPECT_EQ(show(ran.entries()), "[entry]");
+}
+
+TEST_F(Groups, OneThatAnIndexMadeIsNoPartOfTheNextIndex) {
+  std::optional<fj::TaskGroup> log;
+  fj::TaskGroup request(*pool());
+  const auto visit = [&](int index) {
+    if (index == 0) {
+      log.emplace();
+      return;
+    }
+    request.cancel();
+    log->fork(call("entry"));
+    log->join();
+  };
+  request.fork([&] { fj::parallelFor(0, 2, visit, 2); });
+  seeCall("request", [&] { request.join(); });
+  see("ran", ran.entries());
+  expectSeen("request=throws CancellationException; ran=[entry]");
 }
 
 TEST_F(Groups, AGroupIsPartOfItsMakerOnlyWhileThatRuns) {

@@ -175,6 +175,8 @@ TEST_F(Lambdas, ReduceComputesANumberInTheTypeThatCombineReturns) {
     EXPECT_EQ(sumOf(0, std::uint64_t{5'000'000'000}), 5'000'000'000'000U);
     EXPECT_EQ(sumOf(0, 0.25), 250.0);
     EXPECT_EQ(sumOf(std::uint8_t{0}, std::uint8_t{200}), 200'000);
+    const auto time = sumOf(std::chrono::duration<int>(0), std::chrono::seconds(5'000'000'000));
+    EXPECT_EQ(time.count(), 5'000'000'000'000);
   });
 }
 
@@ -189,8 +191,13 @@ TEST_F(Lambdas, ReduceCountsItsStartValueOnceAndFirst) {
     see("empty", fj::parallelReduce(3, 3, 100, std::negate<>(), std::plus<>()));
     const auto letter = [](int i) { return static_cast<char>('a' + i); };
     see("unconverted", fj::parallelReduce(0, 5, std::string(), letter, std::plus<>(), 2));
+    const auto view = [](int /*index*/) { return std::string_view("a"); };
+    const auto append = [](std::string text, std::string_view more) { return text += more; };
+    see("views", fj::parallelReduce(0, 5, std::string(">"), view, append, 2));
   });
-  expectSeen("number=55 (3 times); text=>0123456789 (3 times); empty=100; unconverted=abcde");
+  expectSeen(
+      "number=55 (3 times); text=>0123456789 (3 times); empty=100; unconverted=abcde; "
+      "views=>aaaaa");
 }
 
 TEST_F(Lambdas, TheFirstExceptionSkipsTheBodiesThatHaveNotStarted) {

@@ -37,6 +37,21 @@ struct Design {
             .handler = [](auto& /*worker*/, const auto& /*exception*/) {}};
   }
 
+  // The first worker's `onStart` waits for a task that it has submitted.
+  static Options withWaitingStart() {
+    struct Worker final : WorkerType {
+      Worker(Pool& pool, bool waits) : WorkerType(pool), waits_(waits) {}
+      void onStart() override {
+        WorkerType::onStart();
+        if (waits_) Task::getPool()->submit([] {})->join();
+      }
+      const bool waits_;
+    };
+    return {.parallelism = 1, .factory = [made = 0](Pool& pool) mutable {
+              return forkjoin::port::make<Worker>(pool, ++made == 1);
+            }};
+  }
+
   static int fib(int n) {
     if (n < 2) return n;
     const auto left = Task::adapt([n] { return fib(n - 1); });
@@ -80,6 +95,37 @@ TYPED_TEST(RefusedThreads, TheWorkersThatThereAreFinishTheWork) {
       check(sum == -28 && first->join() == 5, "a wrong result");
     });
   }
+}
+
+TYPED_TEST(RefusedThreads, ACallIntoAnotherPoolCancelsNothing) {
+  exploreWith(3, [] {
+    typename TypeParam::Pool pool(1);
+    typename TypeParam::Pool other(1);
+    other.invoke([] {});
+    const auto first = pool.submit([&] { other.invoke([] {}); });
+    pool.submit([] {})->join();
+    first->join();
+  });
+}
+
+TYPED_TEST(RefusedThreads, OneSpareIsEnoughForAJoinInOnStart) {
+  exploreWith(3, [] {
+    typename TypeParam::Pool pool(TypeParam::withWaitingStart());
+    check(pool.invoke([] { return true; }), "a wrong result");
+  });
+}
+
+TYPED_TEST(RefusedThreads, AFewAreEnoughForInvokeAnyInALoop) {
+  exploreWith(8, [] {
+    typename TypeParam::Pool pool(1);
+    const std::vector<std::function<int()>> callables{[] { return 1; }};
+    const auto ask = [&](int /*index*/) { return pool.invokeAny(callables); };
+    const int sum = pool.invoke([&] {
+      return forkjoin::port::ParallelReduce<typename TypeParam::Task>()(0, 24, 0, ask,
+                                                                        std::plus<>(), 1);
+    });
+    check(sum == 24, "a wrong result");
+  });
 }
 
 TYPED_TEST(RefusedThreads, ABlockerThatCannotHaveItsSpareIsTold) {

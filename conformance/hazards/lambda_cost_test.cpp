@@ -3,6 +3,7 @@
 #include "support/scenario.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ctime>
 
 namespace conformance {
@@ -58,6 +59,19 @@ TEST_F(LambdaCost, ABodyThatRunsInPlaceCannotTakeItsOwnTask) {
     fj::parallelInvoke(Body([&] { group.fork(count); }), runQueuedTasks);
   });
   expectSeen("bodies=1; threads=1; queued=0");
+}
+
+TEST_F(LambdaCost, FinishedTasksDoNotPileUpUnderLiveOnes) {
+  inside([&] {
+    std::array<fj::TaskGroup, 3> groups;
+    groups[2].fork(count);
+    for (std::size_t round = 0; round < 2000; ++round) {
+      groups.at(round % 2).join();
+      groups.at(round % 2).fork(count);
+    }
+    EXPECT_LT(Task::getQueuedTaskCount(), 200);
+  });
+  EXPECT_EQ(bodies, 2001);
 }
 
 TEST_F(LambdaCost, AGroupKeepsNoFinishedTask) {

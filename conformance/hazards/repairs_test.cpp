@@ -162,6 +162,18 @@ TEST_F(Repairs, BlockingInAHookGoesAhead) {
   eventually([&] { return ran.entries().size() == 2; });
 }
 
+TEST_F(Repairs, BlockingInEveryOnStartStartsNoChainOfSpares) {
+  start({.onStart = [this](int worker, const Body& base) {
+    base();
+    if (worker < 10) fj::blocking([this] { awaitReady(); });
+  }});
+  pool()->execute(a);
+  forkjoin::Thread::sleep(kBrief);
+  EXPECT_LE(pool().threadsCreated(), 2);
+  ready = true;
+  a->join();
+}
+
 TEST_F(Repairs, InvokeAnyInATaskStillTimesOut) {
   const Calls held{[&] {
     waitAtGate();

@@ -1,5 +1,3 @@
-find_program(ctags NAMES ctags-universal ctags REQUIRED NO_CACHE)
-
 set(patterns
   lab/cite/*.py lab/cite/*.tsv lab/cite/*.json tools/gtests.py tools/project.py
   jdk7_variant/*pp jdk8_variant/*pp port/*pp

@@ -9,7 +9,7 @@ import tempfile
 from typing import Any, NamedTuple
 
 # On Debian, plain ctags may be another program.
-CTAGS = shutil.which("ctags-universal") or "ctags"
+CTAGS = shutil.which("ctags-universal") or shutil.which("uctags") or "ctags"
 KINDS = {"function": "function", "method": "function", "prototype": "prototype",
          "field": "variable", "member": "variable", "variable": "variable",
          "class": "class", "interface": "class", "struct": "class"}

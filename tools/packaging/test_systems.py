@@ -128,8 +128,7 @@ class MacOS(ZigCase):
 
 class FreeBSD(ZigCase):
     def test_the_libraries_and_fjlab_link(self) -> None:
-        # Its `backtrace` counts in size_t, and the explorer's watchdog keeps the count in an int.
-        self.build_and_install("FreeBSD", "x86_64-freebsd", "-DFORKJOIN_WERROR=OFF")
+        self.build_and_install("FreeBSD", "x86_64-freebsd")
         self.assertTrue((self.prefix / "bin" / "fjlab").exists())
         self.link_with_pkg_config("jdk7", "jdk8")
         self.link_with_pkg_config("sim")

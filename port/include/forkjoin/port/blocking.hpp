@@ -29,7 +29,7 @@ inline bool declinesSpare(Int spares) {
   return true;
 }
 
-// For a worker that the pool is never going to replace, such as a JDK 8 worker inside a hook.
+// For a worker inside a hook. Its spare would run the hook too, and in JDK 8 may never come.
 inline void forgoSpare() {
   SpareLimit* const limit = locals().spareLimit;
   if (limit != nullptr && isOn(Switch::hookBlocksWithoutSpare)) limit->isReached = true;

@@ -91,6 +91,9 @@ class BodyTask : public TypedTask<Base, void> {
   static constexpr Int kStopped = 3;
 
   [[nodiscard]] bool isAwaitedToItsEnd() const final { return true; }
+  [[nodiscard]] bool isBodyOutside(int pool) const final {
+    return pool_ != kWaitersPool && pool_ != pool;
+  }
 
   bool tryRunBodyInPlace() final {
     if (!isOn(Switch::joinerClaimsBodies) || !isPending() || !mayRunHere()) return false;

@@ -10,6 +10,7 @@
 #include <forkjoin/port/ranges.hpp>
 #include <forkjoin/port/repairs.hpp>
 #include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/scope.hpp>
 #include <forkjoin/port/time.hpp>
 
 #include <cstddef>
@@ -83,6 +84,13 @@ class AbstractExecutorService {
       return cancelled;
     }
 
+    // Wherever it is queued. Returns false if another has begun it.
+    bool tryRunHere() {
+      if (claimed_.peek()) return false;
+      attemptTask([this] { exec(); });
+      return true;
+    }
+
    private:
     bool exec() override {
       if (repairs_->has(Switch::unreportedCancel) && !claimed_.cas(false, true)) return true;
@@ -123,6 +131,7 @@ class AbstractExecutorService {
     std::vector<Ref<Task<ResultOfElement<R>>>> futures;
     const CancelOnExit losers(futures);
     const auto queue = make<CompletionQueue>();
+    std::vector<Ref<QueueingFuture>> submitted;
     const Long deadline = nanos ? nanoTime() + *nanos : Long(0);
     Ref<Failure> lastFailure;
 
@@ -130,11 +139,11 @@ class AbstractExecutorService {
       std::optional<std::size_t> finished = queue->poll();
       if (!finished && next != end) {
         futures.push_back(Pool::newTaskFor(forwardElement<R>(*next)));
-        submitLast(futures, queue);
+        submitted.push_back(submitLast(futures, queue));
         ++next;
         continue;
       }
-      if (!finished) repairUnmanagedWait(*queue, nanos, deadline);  // Repair K23
+      if (!finished) repairUnmanagedWait(*queue, submitted, nanos, deadline);  // Repair K23
       if (!finished) finished = awaitNext(*queue, nanos, deadline);
       lastFailure = executionFailureOf(*futures[*finished]);
       if (!lastFailure) return futures[*finished]->takeRawResult();
@@ -144,11 +153,12 @@ class AbstractExecutorService {
   }
 
   template <class Futures>
-  void submitLast(Futures& futures, const Ref<CompletionQueue>& queue) {
+  Ref<QueueingFuture> submitLast(Futures& futures, const Ref<CompletionQueue>& queue) {
     queue->expectOneMore();
     try {
-      pool().execute(
-          make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().repairs()));
+      auto task = make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().repairs());
+      pool().execute(task);
+      return task;
     } catch (...) {
       // Java forgets this task, though it may be queued. Outside exact mode it is cancelled too.
       const bool forgets = !pool().repairs()->has(Switch::unreportedCancel);
@@ -158,12 +168,21 @@ class AbstractExecutorService {
   }
 
   // The original waits unknown to the pool, which may then have no worker left for the callables.
-  void repairUnmanagedWait(CompletionQueue& queue, std::optional<Long>& nanos, Long deadline) {
+  // A spare may steal more work of the same kind, so only a poolful of callers get one.
+  void repairUnmanagedWait(CompletionQueue& queue,
+                           const std::vector<Ref<QueueingFuture>>& submitted,
+                           std::optional<Long>& nanos, Long deadline) {
     Repairs& repairs = *pool().repairs();
     if (!repairs.has(Switch::unmanagedInvokeAny) || !pool().isCallersPool() ||
         !repairs.takePrecaution(23, "waits through managedBlock")) {
       return;
     }
+    if (!nanos && repairs.workersInInvokeAny() >= pool().getParallelism()) {
+      for (const auto& task : submitted) {
+        if (task->tryRunHere()) return;
+      }
+    }
+    const auto counted = repairs.whileInInvokeAny();
     CompletionQueue::Blocker blocker(queue, nanos ? std::optional(deadline) : std::nullopt);
     const auto awaitsTasks = repairs.whileBlockedOnOtherThanTasks(-1);
     Pool::managedBlock(blocker);

@@ -2,6 +2,11 @@
 #pragma once
 
 #include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/failure.hpp>
+#include <forkjoin/port/integers.hpp>
+
+#include <utility>
+#include <vector>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
@@ -14,5 +19,22 @@ struct FormSupport {
   // Takes tasks that are done already off the ends of the calling thread's queue.
   static void dropFinishedForks();
 };
+
+// A task that was run in place may lie under others for good. So once such tasks could be half of a
+// long deque, its owner pops everything, and pushes back what is not done.
+template <class Pop, class Push>
+void sweepNowAndThen(Int queued, Pop pop, Push push) {
+  constexpr int kShortDeque = 64;
+  if (queued <= kShortDeque || Int(2 * ++locals().claimsSinceSweep) < queued) return;
+  locals().claimsSinceSweep = 0;
+
+  std::vector<decltype(pop())> live;
+  if (attempt([&] { live.reserve(static_cast<std::size_t>(queued.value())); })) return;
+  while (auto task = pop()) {
+    if (!task->isDone()) live.push_back(std::move(task));
+  }
+  // A push can fail only in its signal, when the task is in the deque.
+  for (; !live.empty(); live.pop_back()) attempt([&] { push(*live.back()); });
+}
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -54,6 +54,7 @@ struct Locals {
   std::uint16_t destructionDepth = 0;  // no task has a field of this type, for it to alias
   unsigned stripe = 0;                 // of a StripedRef; 0 until it is needed
   std::int32_t submittedAt = 0;        // the position of its last submission, for repair K20
+  std::int32_t claimsSinceSweep = 0;   // see `sweepNowAndThen`
   PostponedDestructions* postponedDestructions = nullptr;
   std::array<BlockList, kBlockClasses> blocks{};
   KeptHazards* keptHazards = nullptr;  // a worker's

@@ -173,6 +173,7 @@ class Loop {
       const I begin = indexAt(from);
       from += lesser(pace.nextStride(), to - from);
       for (I index = begin, end = indexAt(from); index < end; ++index) visit(result, index);
+      locals().body->setGroupsFree();
     }
     return result;
   }
@@ -220,6 +221,12 @@ struct ParallelFor {
   }
 };
 
+template <template <class...> class Template, class T>
+inline constexpr bool kIsValueOf = false;
+template <template <class...> class Template, class... Parts>
+inline constexpr bool kIsValueOf<Template, Template<Parts...>> =
+    (!std::is_reference_v<Parts> && ...) && std::is_copy_assignable_v<Template<Parts...>>;
+
 // A sum has the type of its start value. But a literal such as 0 is seldom of the type that is
 // meant, so a number gives way to the number that `combine` returns.
 template <class T, class Item, class Combine>
@@ -234,6 +241,20 @@ struct SumOf<T, Item, Combine> {
   using Type =
       std::conditional_t<std::is_class_v<Returned> || std::is_enum_v<Returned>, T, Returned>;
 };
+
+// So does a pair, a tuple or a duration to another of its kind.
+template <template <class...> class Template, class... Given, class Item, class Combine>
+requires kIsValueOf<Template, std::invoke_result_t<Combine&, Template<Given...>, Item>>
+struct SumOf<Template<Given...>, Item, Combine> {
+  using Type = std::invoke_result_t<Combine&, Template<Given...>, Item>;
+};
+
+// An explicit constructor may mean something else, as a vector's from a number does. One from a
+// view of the sum, such as a `string_view`, does not.
+template <class Item, class Sum>
+concept StandsForSum = std::is_convertible_v<Item, Sum> ||
+    (std::is_class_v<std::decay_t<Item>>&& std::is_constructible_v<Sum, Item>&&
+         std::is_convertible_v<Sum&, std::decay_t<Item>>);
 
 template <class Base>
 struct ParallelReduce {
@@ -252,7 +273,7 @@ struct ParallelReduce {
         requireCallable(combine);
         Loop<Base, I> loop(first, last, grain...);
         Sum sum = fold<I>(loop, static_cast<Sum>(std::move(start)), map, combine);
-        if constexpr (kMakesSteps && !std::is_same_v<Sum, T>) {
+        if constexpr (kMakesSteps && std::is_arithmetic_v<T> && !std::is_same_v<Sum, T>) {
           if (static_cast<Sum>(static_cast<T>(sum)) != sum) noteCorrected(Switch::sumWasNarrowed);
         }
         return sum;
@@ -278,7 +299,7 @@ struct ParallelReduce {
       sum = static_cast<Sum>(combine(std::move(sum), std::forward<decltype(next)>(next)));
     };
     const auto visit = [&](Sum& sum, I index) { add(sum, map(I{index})); };
-    if constexpr (std::is_convertible_v<std::invoke_result_t<Map&, I>, Sum>) {
+    if constexpr (StandsForSum<std::invoke_result_t<Map&, I>, Sum>) {
       const auto seed = [&](I index) { return static_cast<Sum>(map(I{index})); };
       return loop.reduce(start, seed, visit, add);
     } else {

@@ -75,11 +75,20 @@ class Repairs final : public Counted {
     return blockedOnOtherThanTasks_.load(std::memory_order_relaxed) > 0;
   }
 
+  [[nodiscard]] auto whileInInvokeAny() {
+    workersInInvokeAny_.fetch_add(1, std::memory_order_relaxed);
+    return Finally([this] { workersInInvokeAny_.fetch_sub(1, std::memory_order_relaxed); });
+  }
+  [[nodiscard]] int workersInInvokeAny() const {
+    return workersInInvokeAny_.load(std::memory_order_relaxed);
+  }
+
  private:
   bool count(const vocabulary::Deed& deed);
 
   const bool exact_;
   Atomic<int> blockedOnOtherThanTasks_{0};
+  Atomic<int> workersInInvokeAny_{0};
   std::atomic<unsigned> failedStarts_{0};
   std::array<std::atomic<std::uint64_t>, 24> acts_{};
 };

@@ -18,11 +18,15 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <type_traits>
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 class Scope;
+
+// A simulation has to see who reads and who writes it.
+using Epoch = std::conditional_t<kMakesSteps, Atomic<std::size_t>, std::atomic<std::size_t>>;
 
 // How a scope that may outlive the body that made it finds that body's scope, while there is one.
 struct ScopeLink final : Counted {
@@ -45,12 +49,16 @@ class RunningBody {
   RunningBody& operator=(const RunningBody&) = delete;
   ~RunningBody() {
     locals().body = outer_;
+    setGroupsFree();
+  }
+
+  Ref<ScopeLink> link();
+  // Those that it has made so far are no longer nested in it.
+  void setGroupsFree() {
     if (link_ != nullptr) [[unlikely]] {
       cutLink();
     }
   }
-
-  Ref<ScopeLink> link();
 
   Scope& scope;
   const int uncaughtAtStart;
@@ -62,13 +70,27 @@ class RunningBody {
   ScopeLink* link_ = nullptr;  // owns a count
 };
 
+// Who is calling: a body, or a thread outside every body.
+struct Caller {
+  static Caller current() { return {&locals(), locals().body}; }
+  static bool isUnwinding() {
+    const RunningBody* const running = locals().body;
+    return std::uncaught_exceptions() > (running != nullptr ? running->uncaughtAtStart : 0);
+  }
+
+  bool operator==(const Caller&) const = default;
+
+  const Locals* thread = nullptr;
+  const RunningBody* body = nullptr;
+};
+
 // What a form throws if it has not failed itself, but has skipped a body for a failure further out.
 class BodySkipped final : public CancellationException {
  public:
   using CancellationException::CancellationException;
 };
 
-// Nothing here is a step.
+// Only `fail` is a step.
 class Scope {
  public:
   struct MayEscape {};
@@ -132,6 +154,7 @@ class Scope {
 
   // The first failure stays. Null is a cancellation, which gives way to any other.
   [[gnu::cold]] void fail(Ref<Failure> failure) noexcept;
+  void failWithoutStep(Ref<Failure> failure) noexcept;
   [[nodiscard]] bool hasFailed() const { return hasFailed_.load(std::memory_order_acquire); }
 
   // These three are for when no body is running.
@@ -145,7 +168,10 @@ class Scope {
 
   // Whether the calling thread is inside one of the bodies, or a form nested in one.
   [[nodiscard]] bool enclosesCaller() const;
-  [[nodiscard]] bool isCleanUp() const { return cleanUpDepth_ != kNoCleanUp; }
+  [[nodiscard]] bool isCleanUp() const { return cleanUpDepth() != kNoCleanUp; }
+  // For a scope that is used again, and has no bodies just now.
+  void beginCleanUp() noexcept;
+  void endCleanUp() noexcept;
   // Whether an exception that was thrown since the scope was made is unwinding the stack.
   [[nodiscard]] bool isBeingUnwound() const {
     return std::uncaught_exceptions() > uncaughtAtStart_;
@@ -172,9 +198,14 @@ class Scope {
   void nestIn(const Scope& parent) {
     parent_ = &parent;
     depth_ = parent.depth_ + 1;
-    cleanUpDepth_ = parent.cleanUpDepth_;
+    inheritedCleanUpDepth_ = parent.cleanUpDepth();
     epoch_ = parent.epoch_;
     verdict_.store(parent.verdict_.load(std::memory_order_relaxed), std::memory_order_relaxed);
+  }
+
+  // Of the nearest clean-up, which may be this scope.
+  [[nodiscard]] int cleanUpDepth() const {
+    return isRootOfCleanUp_.load(std::memory_order_relaxed) ? depth_ : inheritedCleanUpDepth_;
   }
 
   void beginTree(const RunningBody* maker) noexcept;
@@ -188,10 +219,11 @@ class Scope {
 
   const int uncaughtAtStart_ = std::uncaught_exceptions();
   int depth_ = 0;
-  int cleanUpDepth_ = kNoCleanUp;  // of the nearest clean-up, which may be this scope
+  int inheritedCleanUpDepth_ = kNoCleanUp;
+  std::atomic<bool> isRootOfCleanUp_{false};
   const Scope* parent_ = nullptr;
   Ref<ScopeLink> farParent_;  // in place of `parent_`, if it may escape
-  std::atomic<std::size_t>* epoch_ = nullptr;
+  Epoch* epoch_ = nullptr;
   mutable std::atomic<std::size_t> verdict_{0};
 
   FailureSlot failure_;

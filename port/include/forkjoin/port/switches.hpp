@@ -33,6 +33,7 @@ enum class Switch : std::uint8_t {
   tasksLeftByHook,          // K19
   refusedThread,            // K20
   forkWithoutDeque,         // K21
+  spinningInOnStart,        // K21
   untidyDeparture,          // K22
   unmanagedInvokeAny,       // K23
 
@@ -48,6 +49,14 @@ enum class Switch : std::uint8_t {
   skipIsNoFailure,
   quiesceOverlooksHiddenWaits,
   hookBlocksWithoutSpare,
+  failureIsAStep,
+
+  // What the simulator and the search do.
+  misuseIsFound,
+  notifyOneWakesOne,
+  additionIsNoExchange,
+  clockWaitsForLongLoops,
+  wideShutdownTakesLong,
 
   // Wrong results that cannot be had again. Turning one off only has a simulation note that it was
   // met.

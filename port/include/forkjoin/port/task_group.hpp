@@ -6,6 +6,7 @@
 #include <forkjoin/port/brief_lock.hpp>
 #include <forkjoin/port/finally.hpp>
 #include <forkjoin/port/form_support.hpp>
+#include <forkjoin/port/group_outcome.hpp>
 #include <forkjoin/port/member_list.hpp>
 #include <forkjoin/port/striped_ref.hpp>
 
@@ -34,9 +35,12 @@ class TaskGroup {
   // Joins what has been forked since the last join. If an exception is unwinding the stack, it
   // starts no more bodies, waits for those that run, and throws nothing.
   ~TaskGroup() noexcept(false) {
-    if (!isJoinOwed_.load(std::memory_order_acquire)) return;
-    const bool isUnwinding = scope_.isBeingUnwound();
-    if (isUnwinding) scope_.fail(nullptr);
+    if (!isJoinOwed_.load(std::memory_order_acquire) && !outcome_.isOwedToCaller()) return;
+    // Anywhere else, the exception may be that of a joiner that is only helping with this task.
+    const bool isWhereMade = outcome_.isCallerTheMaker() || !isOn(Switch::cleanUpRunsWhole);
+    const bool isUnwinding = isWhereMade ? scope_.isBeingUnwound() : Caller::isUnwinding();
+    if (isUnwinding && isWhereMade) scope_.fail(nullptr);
+    if (!isWhereMade) releaseMemberThatOwnedGroup();
     const Scope::Outcome outcome = stopAll();
     if (isUnwinding || !outcome.isIncomplete) return;
     noteCorrected(Switch::destructorHidFailure);
@@ -52,12 +56,7 @@ class TaskGroup {
                   "a group keeps its own copy of a body: pass this one with std::move or std::ref");
     if constexpr (Callable<F> && kHolds) {
       requireCallable(body);
-      if (scope_.mayGoOn()) {
-        launch(*make<Owning<std::decay_t<F>>>(*this, std::forward<F>(body)));
-      } else {
-        const std::lock_guard lock(lock_);
-        isJoinOwed_.store(true, std::memory_order_relaxed);
-      }
+      if (admitsFork()) launch(*make<Owning<std::decay_t<F>>>(*this, std::forward<F>(body)));
     }
   }
 
@@ -68,7 +67,7 @@ class TaskGroup {
   void cancel() {
     if constexpr (kMakesSteps) yield();
     std::unique_lock lock(lock_);
-    scope_.fail(nullptr);
+    scope_.failWithoutStep(nullptr);
     wakeJoiner(std::move(lock));
   }
 
@@ -78,11 +77,13 @@ class TaskGroup {
   class Member : public BodyTask<Base>, public MemberList<Member>::Links {
    public:
     explicit Member(TaskGroup& group)
-        : BodyTask<Base>(group.scope_, nullptr, group.poolNumber()), group_(group) {}
+        : BodyTask<Base>(group.scope_, nullptr, group.poolNumber()), group_(&group) {}
 
     [[nodiscard]] bool isRunningHere() const {
       return runner_.load(std::memory_order_relaxed) == &locals();
     }
+    [[nodiscard]] bool isDroppingBodyHere() const { return isRunningHere() && hasReturned_; }
+    void leaveGroup() { group_ = nullptr; }
     // What it captured may refer to the group's frame, and the task may outlive that.
     virtual void dropBody() noexcept = 0;
 
@@ -96,12 +97,14 @@ class TaskGroup {
     void runBody(Scope& scope) final {
       runner_.store(&locals(), std::memory_order_relaxed);
       scope.runAnywhere([this] { callBody(); });
+      hasReturned_ = true;
       dropBody();
       runner_.store(nullptr, std::memory_order_relaxed);
-      if (listsOnlyLiveBodies()) group_.remove(*this);
+      if (listsOnlyLiveBodies() && group_ != nullptr) group_->remove(*this);
     }
 
-    TaskGroup& group_;
+    TaskGroup* group_;
+    bool hasReturned_ = false;
     Atomic<const Locals*> runner_{nullptr};
   };
 
@@ -127,6 +130,34 @@ class TaskGroup {
     return pool_ ? (*pool_)->number() : Support::poolOfForks();
   }
 
+  // If not, the next join reports the skip.
+  bool admitsFork() {
+    if (!isJoinOwed_.load(std::memory_order_relaxed) && Caller::isUnwinding()) {
+      scope_.beginCleanUp();
+    }
+    // A pool that has stopped has no say in what goes to another.
+    if (pool_ && !(*pool_)->isCallersPool() ? !scope_.hasFailed() : scope_.mayGoOn()) return true;
+
+    const std::lock_guard lock(lock_);
+    if (!scope_.outcome().isIncomplete) return true;  // a join has come in between
+    oweJoin();
+    return false;
+  }
+
+  void oweJoin() {
+    if (!isJoinOwed_.load(std::memory_order_relaxed)) outcome_.beginRound();
+    isJoinOwed_.store(true, std::memory_order_relaxed);
+  }
+
+  // A body may have captured the last reference to what owns the group.
+  void releaseMemberThatOwnedGroup() {
+    const std::lock_guard lock(lock_);
+    if (Member* const task = members_.findNewest(&Member::isDroppingBodyHere)) {
+      task->leaveGroup();
+      members_.remove(*task);
+    }
+  }
+
   // Once the body may have started, a joiner may destroy the group.
   void launch(Member& task) {
     if (listsOnlyLiveBodies()) add(task);
@@ -146,7 +177,7 @@ class TaskGroup {
 
   void add(Member& task) {
     const std::lock_guard lock(lock_);
-    isJoinOwed_.store(true, std::memory_order_relaxed);
+    oweJoin();
     members_.add(task);
   }
 
@@ -200,10 +231,12 @@ class TaskGroup {
 
     // Every joiner gets the outcome, so the last clears it.
     Scope::Outcome outcome = scope_.outcome();
-    if (--joiners_ > 0) return outcome;
-    if (outcome.isIncomplete) scope_.forgetOutcome();
-    isJoinOwed_.store(false, std::memory_order_relaxed);
-    return outcome;
+    if (--joiners_ == 0) {
+      if (outcome.isIncomplete) scope_.forgetOutcome();
+      scope_.endCleanUp();
+      isJoinOwed_.store(false, std::memory_order_relaxed);
+    }
+    return outcome_.forJoiner(std::move(outcome));
   }
 
   // The newest is the likeliest to be on top of the joiner's deque. One that is running comes last,
@@ -219,6 +252,7 @@ class TaskGroup {
   BriefLock lock_;  // for writing any of the rest
   MemberList<Member> members_;
   Ref<Member> awaited_;  // by a joiner that cannot run it
+  GroupOutcome outcome_;
   int joiners_ = 0;
   Atomic<bool> isJoinOwed_{false};
 };
