@@ -74,7 +74,7 @@ void addDiagnoseCommand(CLI::App& app) {
       ->required();
   command
       .add_option("--jdk", options->hints.java, "The JDK that printed it, if the text does not say")
-      ->check(CLI::IsMember({"7", "8", "11", "17", "21", "25"}));
+      ->transform(wholeNumber(7, 25));
   command
       .add_option("--parallelism", options->hints.parallelism,
                   "The parallelism of each pool for which the text gives none")

@@ -126,7 +126,9 @@ bool CountsReader::readSnapshotQueue(std::string_view line) {
   const std::size_t indent = label.find("  ", std::min(prefixLength_, label.size()));
   worker.name = worker.id = indent == kNowhere ? lastWord(label) : label.substr(indent + 2);
   worker.state = *state;
-  worker.isInJoin = state == State::joining;
+  // Whether a join is stuck depends on the other workers, which the rule for it asks about.
+  worker.isStuck = state == State::joining;
+  if (worker.isStuck) worker.wait = Wait::join;
   worker.stackHash = std::hash<std::string_view>()(upTo(line.substr(at), ")"));
   return true;
 }
@@ -142,7 +144,9 @@ void CountsReader::endSnapshot() {
   unexplained -= std::max(counts.size - std::ssize(sighting.workers), std::int64_t{0});
   for (const State asleep : {State::managed, State::joining}) {
     for (Thread& worker : sighting.workers) {
-      if (worker.state == asleep && unexplained-- > 0) worker.state = State::blocked;
+      if (worker.state != asleep || unexplained-- <= 0) continue;
+      worker.state = State::blocked;
+      worker.wait = Wait::other;
     }
   }
   snapshot_ = nullptr;

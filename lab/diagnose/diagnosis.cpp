@@ -9,55 +9,12 @@
 #include <map>
 #include <tuple>
 
+#include "diagnose/movement.hpp"
 #include "diagnose/rules.hpp"
 #include "stable_order.hpp"
 
 namespace fjlab::diagnose {
 namespace {
-
-// New submissions are no progress. The count of steals alone would not do, since JDK 11 to 21 add
-// to it only when a worker runs out of tasks.
-bool hasMoved(const Counts& before, const Counts& now) {
-  return now.steals != before.steals || now.tasks != before.tasks ||
-         now.submissions < before.submissions;
-}
-
-std::optional<bool> hasMoved(const Sighting& before, const Sighting& now) {
-  std::map<std::string_view, const Thread*> earlier;
-  for (const Thread& worker : before.workers) earlier[worker.id] = &worker;
-  for (const Thread& worker : now.workers) {
-    if (worker.state == State::unknown) continue;
-    const auto entry = earlier.find(worker.id);
-    if (entry == earlier.end()) {
-      if (before.isCutShort) continue;
-      return true;
-    }
-    const Thread& old = *entry->second;
-    if (old.state == State::unknown) continue;
-    if (worker.state != old.state || worker.stackHash != old.stackHash) return true;
-    const bool timeIsProgress =
-        worker.state != State::idle && !worker.isInJoin && worker.state != State::spinning;
-    if (timeIsProgress && worker.processorTime != old.processorTime) return true;
-  }
-  // A worker that runs may have been anywhere in between.
-  if (std::ranges::count(now.workers, State::running, &Thread::state) > 0) return std::nullopt;
-  return now.workers.empty() && !before.workers.empty();
-}
-
-std::optional<bool> haveStacksMoved(const Pool& pool) {
-  if (pool.sightings.size() < 2) return std::nullopt;
-  return hasMoved(pool.sightings.end()[-2], pool.sightings.back());
-}
-
-std::optional<bool> hasMoved(const Pool& pool) {
-  const bool hasTwoCounts = pool.counts.size() > 1;
-  if (hasTwoCounts && hasMoved(pool.counts.end()[-2], pool.counts.back())) return true;
-  if (pool.sightings.size() > 1) return haveStacksMoved(pool);
-  if (!hasTwoCounts) return std::nullopt;
-  // Work that has only just come has had no time to move.
-  const bool isNewWork = pool.counts.end()[-2].queued() == 0 && pool.counts.back().queued() > 0;
-  return isNewWork ? std::nullopt : std::optional(false);
-}
 
 std::vector<Group> groupsOf(const Sighting& sighting) {
   std::map<std::tuple<State, std::string_view, std::string_view>, std::vector<std::string>> names;
@@ -77,6 +34,7 @@ std::string summaryOf(const Facts& facts) {
   constexpr const char* kLives[] = {"", "Shutting down. ", "Stopping. ", "Terminated. "};
   const Counts* const counts = facts.counts;
   std::string text = counts != nullptr ? kLives[static_cast<int>(counts->life)] : "";
+  if (counts == nullptr && facts.sighting->workers.empty()) return "The input shows no worker.";
   std::vector<std::string> parts;
   const auto add = [&parts](std::int64_t count, std::string_view what) {
     if (count > 0) parts.push_back(fmt::format("{} {}", count, what));
@@ -88,7 +46,7 @@ std::string summaryOf(const Facts& facts) {
       add(facts.workersThatAre(static_cast<State>(index)), nameOf(static_cast<State>(index)));
     }
   } else {
-    size = counts->size;
+    size = facts.size();
     const std::int64_t released = facts.released(*counts);
     if (facts.countsShowBlocking()) {
       add(*counts->running, "running");
@@ -106,6 +64,37 @@ std::string summaryOf(const Facts& facts) {
   return text;
 }
 
+std::string_view scopeOf(const Facts& facts) {
+  if (facts.sighting == nullptr) return "the counts, and no stacks";
+  if (facts.workersThatAre(State::unknown) + facts.workersWhere(&Thread::mayOnlySeemToRun) > 0)
+    return "";
+  if (facts.counts != nullptr) return "the counts and the workers";
+  return "the stacks, and not the queues or the counts";
+}
+
+// What keeps the stacks from showing that all is well.
+void addDoubts(const Facts& facts, std::vector<std::string>& notes) {
+  if (facts.workersThatAre(State::unknown) > 0) {
+    notes.emplace_back(
+        "The input has too little of some workers to judge them. Keep each stack down to the "
+        "program's own code, or to ForkJoinTask.doExec.");
+  }
+  if (facts.workersWhere(&Thread::mayOnlySeemToRun) > 0) {
+    notes.emplace_back(
+        "A worker that seems to run may wait for a monitor or a class, which this input would not "
+        "show. A whole dump from `jstack` would.");
+  }
+  if (const Thread* const waiter = facts.firstWithOwner()) {
+    const bool mayBeCycle = awaitsWork(waiter->owner->wait);
+    notes.push_back(ownerOf(*waiter) +
+                    (mayBeCycle ? " If it waits for that worker, the two are in a cycle." : ""));
+  } else if (facts.workersWhere(&Thread::awaitsOwner) > 0) {
+    notes.emplace_back(
+        "A worker waits for a lock or a class whose owner is not shown, so a deadlock is not ruled "
+        "out. A whole dump from `jstack -l` shows each owner but that of a read lock.");
+  }
+}
+
 void addNotes(const Facts& facts, const Hints& hints, Diagnosis& out) {
   if (hints.java && facts.java != hints.java) {
     out.notes.push_back(fmt::format("The input is from JDK {}, so --jdk is ignored.", *facts.java));
@@ -113,11 +102,7 @@ void addNotes(const Facts& facts, const Hints& hints, Diagnosis& out) {
   if (facts.sighting != nullptr && facts.sighting->isCutShort) {
     out.notes.emplace_back("The input lacks its end, so there may be more workers.");
   }
-  if (facts.workersThatAre(State::unknown) > 0 && out.findings.empty()) {
-    out.notes.emplace_back(
-        "The input has too little of some workers to judge them. Keep each stack down to the "
-        "program's own code, or to ForkJoinTask.doExec.");
-  }
+  if (facts.sighting != nullptr && out.findings.empty()) addDoubts(facts, out.notes);
   if (facts.workersThatAre(State::carrying) > 0 && !facts.moved) {
     out.notes.emplace_back(
         "This dump hides what the virtual threads do. A second one would show "
@@ -129,9 +114,15 @@ void addNotes(const Facts& facts, const Hints& hints, Diagnosis& out) {
         "There is no spare. If a task is queued, which toString() would show, nothing will run it; "
         "see `fjlab cite K5`.");
   }
-  if (facts.sighting != nullptr || facts.counts->active <= 0) return;
+  if (facts.sighting != nullptr) return;
+  if (facts.size() != facts.counts->size) {
+    out.notes.emplace_back(
+        "JDK 9 to 18 print a size that is short by corePoolSize - parallelism, so there may be "
+        "more workers.");
+  }
+  if (facts.counts->active <= 0) return;
   if (!facts.java) {
-    out.notes.emplace_back("The counts are read as those of JDK 8 to 21. Give --jdk for 7 or 25.");
+    out.notes.emplace_back("The counts are read as those of JDK 8 to 21. Give --jdk for another.");
   }
   if (out.findings.empty()) {
     out.notes.emplace_back(
@@ -161,6 +152,7 @@ Diagnosis diagnosisOf(const Pool& pool, const Hints& hints) {
   out.moved = facts.moved;
   out.summary = summaryOf(facts);
   if (facts.sighting != nullptr) out.groups = groupsOf(*facts.sighting);
+  out.scope = scopeOf(facts);
   out.notes = pool.notes;
   applyRules(facts, out);
   addNotes(facts, hints, out);

@@ -13,7 +13,7 @@ namespace fjlab::diagnose {
 
 enum class Confidence : std::uint8_t { possible, likely, certain };
 
-// No text from the input is ever part of a finding or a note.
+// Text from the input enters a finding or a note only through quoting.hpp.
 struct Finding {
   std::string_view id;
   Confidence confidence;
@@ -38,6 +38,7 @@ struct Diagnosis {
   std::size_t observations = 0;
   std::optional<bool> moved;  // between the last two
   std::string summary;
+  std::string_view scope;     // what was judged; empty if some workers could not be
   std::vector<Group> groups;  // largest first
   std::vector<Finding> findings;
   std::vector<std::string> notes;

@@ -4,17 +4,21 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "diagnose/counts.hpp"
+#include "diagnose/movement.hpp"
 #include "diagnose/text.hpp"
 #include "diagnose/thread_dump.hpp"
+#include "diagnose/waits.hpp"
 
 namespace fjlab::diagnose {
 namespace {
 
 constexpr std::string_view kUnseenPool = "(unseen)";
+constexpr std::string_view kNoPool = "(no pool)";
 
 // A dump names no pools, so a worker's name less its number has to serve.
 std::string poolNameOf(std::string_view worker) {
@@ -27,41 +31,102 @@ std::string poolNameOf(std::string_view worker) {
   return std::string(length == 0 ? "(numbered)" : stem.substr(0, length));
 }
 
-// A task that it has may yet end.
-bool isAtWork(const Thread& thread) {
-  return thread.state != State::idle && !thread.isInJoin && !thread.isCarrier;
+// A stack that lacks its outer frames is a worker's if a known worker is named alike.
+void assignPools(Dump& dump) {
+  std::set<std::string> known;
+  for (Thread& thread : dump.threads) {
+    thread.pool = poolNameOf(thread.name);
+    if (thread.isWorker && thread.pool != thread.name) known.insert(thread.pool);
+  }
+  for (Thread& thread : dump.threads) {
+    if (!thread.isShortened || thread.pool == thread.name || !known.contains(thread.pool)) continue;
+    thread.isWorker = true;
+  }
 }
 
-std::map<std::string, Sighting> sightingsIn(Dump& dump) {
-  std::map<std::string, Sighting> sightings;
-  bool outsiderRunsTask = false;
-  bool outsiderWaits = false;
+void markUnmoved(const Dump& before, Dump& dump) {
+  std::map<std::string_view, const Thread*> earlier;
+  for (const Thread& thread : before.threads) earlier[thread.id] = &thread;
   for (Thread& thread : dump.threads) {
-    if (thread.isWorker) {
-      thread.isDeadlocked = thread.state == State::blocked && dump.deadlocked.contains(thread.name);
-      sightings[poolNameOf(thread.name)].workers.push_back(std::move(thread));
-    } else if (thread.isInJoin) {
-      outsiderWaits = outsiderWaits || thread.state == State::joining;
-    } else {
-      outsiderRunsTask = true;
+    const auto old = earlier.find(thread.id);
+    thread.isUnmoved = old != earlier.end() && !hasMoved(*old->second, thread);
+  }
+}
+
+// A task that it has may yet end.
+bool isAtWork(const Thread& thread) {
+  return thread.state != State::idle && !thread.isStuck && !thread.isCarrier;
+}
+
+using Sightings = std::map<std::string, Sighting>;
+
+// A deadlock belongs to each pool that it holds up.
+void addDeadlocks(const Dump& dump, Sightings& sightings) {
+  std::set<const Deadlock*> placed;
+  for (const bool isWorker : {true, false}) {
+    for (const Thread& thread : dump.threads) {
+      if (thread.deadlock == nullptr || thread.isWorker != isWorker) continue;
+      if (!placed.insert(thread.deadlock.get()).second && !isWorker) continue;
+      auto& known = sightings[isWorker ? thread.pool : std::string(kNoPool)].deadlocks;
+      if (std::ranges::count(known, thread.deadlock) == 0) known.push_back(thread.deadlock);
     }
   }
-  // With a scheduler of delayed tasks, what the outsider awaits may not be due yet.
-  outsiderWaits = outsiderWaits && !outsiderRunsTask && !dump.hasDelayScheduler && !dump.isCutShort;
-  if (outsiderWaits && sightings.empty()) sightings.try_emplace(std::string(kUnseenPool));
+}
 
+// What the threads of no pool show. No dump says which pool they wait for.
+void addCallers(const Dump& dump, Sightings& sightings) {
+  const auto any = [&dump](auto holds) { return std::ranges::any_of(dump.threads, holds); };
+  const bool isAllIdle =
+      !any([](const Thread& each) { return each.isWorker && each.state != State::idle; });
+  const bool hasTimer = any([](const Thread& each) { return each.role == Role::timer; });
+  const Thread* awaitsTask = nullptr;
+  std::optional<Step> stuck;
+  std::optional<Step> spinning;
+  for (const Thread& thread : dump.threads) {
+    if (thread.isWorker) continue;
+    if (thread.isUnmoved && thread.state == State::spinning) spinning = stepOf(thread);
+    if (!thread.isStuck || thread.deadlock != nullptr) continue;
+    if (thread.state == State::joining && isAllIdle && !dump.isCutShort) awaitsTask = &thread;
+    const bool awaitsResult = thread.isInJoin() || thread.wait == Wait::future;
+    if (awaitsResult && thread.isUnmoved && !thread.isTimed && !hasTimer) stuck = stepOf(thread);
+  }
+  if ((awaitsTask != nullptr || spinning) && sightings.empty()) sightings[std::string(kUnseenPool)];
+  const bool hasCommon = sightings.contains(std::string(kCommonPool));
+  for (auto& [name, sighting] : sightings) {
+    const bool isCommon = name == kCommonPool;
+    sighting.outsiderAwaitsTask =
+        awaitsTask != nullptr && (isCommon || !hasCommon || !awaitsTask->awaitsOwnPool);
+    sighting.stuckCaller = stuck;
+    if (isCommon || !hasCommon) sighting.spinningCaller = std::exchange(spinning, {});
+  }
+}
+
+Sightings sightingsIn(const Dump& dump) {
+  Sightings sightings;
+  for (const Thread& thread : dump.threads) {
+    if (thread.isWorker) sightings[thread.pool].workers.push_back(thread);
+  }
+  addCallers(dump, sightings);
+  addDeadlocks(dump, sightings);
   const auto works = [](const auto& pool) {
     return std::ranges::any_of(pool.second.workers, isAtWork);
   };
   const auto poolsAtWork = std::ranges::count_if(sightings, works);
   for (auto& pool : sightings) {
     pool.second.isCutShort = dump.isCutShort;
-    pool.second.endsAmongWorkers = dump.isCutShort && dump.lastIsWorker;
+    pool.second.endsAmongWorkers = dump.isCutShort && dump.threads.back().isWorker;
     pool.second.otherPoolWorks = poolsAtWork > (works(pool) ? 1 : 0);
-    pool.second.outsiderRunsTask = outsiderRunsTask;
-    pool.second.outsiderAwaitsThisPool = outsiderWaits && sightings.size() == 1;
   }
   return sightings;
+}
+
+// A dump that is cut short does not outvote the one before with what it lacks.
+bool showsLess(const Sighting& now, const Sighting& before) {
+  const auto isShown = [](const Thread& worker) { return worker.state != State::unknown; };
+  return now.isCutShort &&
+         (std::ranges::count_if(now.workers, isShown) < std::ssize(before.workers) ||
+          (now.deadlocks.size() < before.deadlocks.size() &&
+           std::ranges::all_of(now.workers, &Thread::isUnmoved)));
 }
 
 std::vector<Pool> poolsIn(std::vector<Dump>& dumps) {
@@ -70,20 +135,24 @@ std::vector<Pool> poolsIn(std::vector<Dump>& dumps) {
   std::vector<std::size_t> lastDumpOf;
   std::size_t lastWholeDump = 0;
   for (std::size_t number = 0; number < dumps.size(); ++number) {
-    if (!dumps[number].isCutShort) lastWholeDump = number;
-    for (auto& [name, sighting] : sightingsIn(dumps[number])) {
+    Dump& dump = dumps[number];
+    if (!dump.isCutShort) lastWholeDump = number;
+    assignPools(dump);
+    if (number > 0) markUnmoved(std::exchange(dumps[number - 1], {}), dump);
+    followWaits(dump);
+    for (auto& [name, sighting] : sightingsIn(dump)) {
       const auto [entry, isNew] = indexByName.emplace(name, pools.size());
       if (isNew) pools.emplace_back().name = name;
       lastDumpOf.resize(pools.size());
       lastDumpOf[entry->second] = number;
       Pool& pool = pools[entry->second];
-      if (dumps[number].java) pool.java = dumps[number].java;
+      if (dump.java) pool.java = dump.java;
       pool.hasNumberedWorkers = sighting.workers.size() != 1 || sighting.workers[0].name != name;
-      const auto isShown = [](const Thread& worker) { return worker.state != State::unknown; };
-      const bool showsLess = !isNew && sighting.isCutShort &&
-                             std::ranges::count_if(sighting.workers, isShown) <
-                                 std::ssize(pool.sightings.back().workers);
-      if (!showsLess) pool.sightings.push_back(std::move(sighting));
+      // A caller is seen to spin only at its second look.
+      if (isNew && sighting.spinningCaller && sighting.workers.empty())
+        pool.sightings.emplace_back();
+      if (isNew || !showsLess(sighting, pool.sightings.back()))
+        pool.sightings.push_back(std::move(sighting));
     }
   }
   // Its workers have retired since.
@@ -116,7 +185,9 @@ void pair(std::vector<Pool>& dumped, std::vector<Pool>& counted) {
   std::map<std::int64_t, Candidates> bySize;
   // With one of each, the size may have changed between the two.
   const bool isOnlyChoice = dumped.size() == 1 && counted.size() == 1 && workersOf(counted[0]) != 0;
-  for (Pool& pool : dumped) bySize[isOnlyChoice ? 0 : workersOf(pool)].dumped.push_back(&pool);
+  for (Pool& pool : dumped) {
+    if (pool.name != kNoPool) bySize[isOnlyChoice ? 0 : workersOf(pool)].dumped.push_back(&pool);
+  }
   for (Pool& pool : counted) {
     if (pool.sightings.empty()) bySize[isOnlyChoice ? 0 : workersOf(pool)].counted.push_back(&pool);
   }
@@ -128,16 +199,30 @@ void pair(std::vector<Pool>& dumped, std::vector<Pool>& counted) {
   std::erase_if(counted, [](const Pool& pool) { return pool.counts.empty(); });
 }
 
-std::string refusal(bool hasDump, bool hasFragment) {
-  const char* const cause = hasFragment ? "a pool's toString() lacks some of its figures"
-                            : hasDump   ? "the thread dump has no worker of a ForkJoinPool"
-                                        : "there is no pool in this text";
-  return fmt::format(
+// The exception names no pool, but its line may name the worker that it was thrown in.
+void addThreadLimit(std::string_view line, std::vector<Pool>& pools) {
+  const std::size_t mark = line.find("-worker-");
+  const std::string_view name = mark != kNowhere    ? afterLast(line.substr(0, mark), " \t\"'[(")
+                                : pools.size() == 1 ? std::string_view(pools[0].name)
+                                                    : kUnseenPool;
+  auto pool = std::ranges::find(pools, name, &Pool::name);
+  if (pool == pools.end()) {
+    pool = pools.emplace(pool);
+    pool->name = name;
+    pool->sightings.emplace_back();
+  }
+  pool->hitThreadLimit = true;
+}
+
+[[noreturn]] void refuse(std::string_view cause) {
+  throw std::invalid_argument(fmt::format(
       "{}. Accepted, also inside a log:\n"
       "  ForkJoinPool.toString(): ...[Running, parallelism = 4, size = 4, ... submissions = 0]\n"
       "  a thread dump from 'jstack PID' or 'jcmd PID Thread.print', of JDK 7 to 25\n"
+      "  another dump with a heading for each thread, and a line TYPE.METHOD(FILE:LINE) for each "
+      "frame\n"
       "  this library's pool.snapshot().toString()",
-      cause);
+      cause));
 }
 
 }  // namespace
@@ -145,12 +230,20 @@ std::string refusal(bool hasDump, bool hasFragment) {
 std::vector<Pool> readPools(std::string_view text) {
   DumpReader dumpReader;
   CountsReader countsReader;
+  std::string_view threadLimit;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (!dumpReader.read(line)) countsReader.read(line);
+    dumpReader.read(line);
+    countsReader.read(line);
+    if (threadLimit.empty() && contains(line, "Thread limit exceeded replacing blocked worker"))
+      threadLimit = line;
   }
   std::vector<Dump> dumps = dumpReader.finish();
+  if (dumpReader.failedOnStacks() && threadLimit.empty())
+    refuse("the text has workers of a ForkJoinPool, but their stacks cannot be read");
+  if (dumpReader.lacksStates())
+    refuse("the dump gives no thread's state, so a wait for a monitor looks like work");
   std::vector<Pool> pools = poolsIn(dumps);
   std::vector<Pool> counted = countsReader.finish();
   pair(pools, counted);
@@ -158,8 +251,12 @@ std::vector<Pool> readPools(std::string_view text) {
     if (!pool.java && !dumps.empty()) pool.java = dumps.back().java;
     pools.push_back(std::move(pool));
   }
-  if (pools.empty())
-    throw std::invalid_argument(refusal(!dumps.empty(), countsReader.sawFragment()));
+  if (!threadLimit.empty()) addThreadLimit(threadLimit, pools);
+  if (pools.empty()) {
+    refuse(countsReader.sawFragment() ? "a pool's toString() lacks some of its figures"
+           : !dumps.empty()           ? "the thread dump has no worker of a ForkJoinPool"
+                                      : "there is no pool in this text");
+  }
   return pools;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,26 +22,96 @@ enum class State : std::uint8_t {
   unknown,   // the text ends too soon to tell
 };
 
+// What a thread waits for.
+enum class Wait : std::uint8_t {
+  none,
+  monitor,
+  lock,         // of java.util.concurrent
+  initialiser,  // of a class, which another thread runs
+  join,         // a fork/join task
+  future,
+  signal,  // a latch, a phaser or a barrier
+  thread,  // to end
+  other,   // such as a queue or a condition
+};
+
+inline bool awaitsWork(Wait wait) { return wait >= Wait::join && wait <= Wait::thread; }
+
+// What a thread of no pool may do for those that wait.
+enum class Role : std::uint8_t {
+  none,
+  timer,        // will run something later
+  delaysTasks,  // the timer of a pool or of CompletableFuture
+  busy,         // computes, awaits the network, or has an executor's task
+  runsTask,     // of the fork/join kind
+};
+
+// A thread as a finding names it.
+struct Step {
+  std::string name;
+  Wait wait;
+  std::string call;
+  std::string from;
+};
+
+struct Deadlock {
+  std::vector<Step> steps;  // each waits for the next, and the last for the first
+  bool isProven = true;     // the dump shows each owner
+  bool isDoubtful = false;
+  bool isUnmoved = true;
+};
+
 struct Thread {
   std::string name;
-  std::string id;  // the same in each dump of one process
+  std::string id;    // the same in each dump of one process
+  std::string pool;  // of a worker
+  std::optional<double> processorMilliseconds;
+  double ageInSeconds = 0;
+
+  // From its stack.
   State state = State::unknown;
+  Wait wait = Wait::none;
+  Role role = Role::none;
   std::string call;  // the method that it waits in
   std::string from;  // the innermost frame that is not the JDK's
   bool isWorker = false;
   bool isCarrier = false;
-  bool isShortened = false;  // frames were left out, and not by the end of the text
-  bool hasTask = false;
-  bool isInJoin = false;
-  // It waits through `get` or a pool's `invoke`, as one does for a task of another pool.
-  bool awaitsSubmission = false;
-  bool awaitsClass = false;   // one that another thread is initialising
-  bool isDeadlocked = false;  // says the JVM
+  bool isShortened = false;       // frames were left out, and not by the end of the dump
+  bool mayOnlySeemToRun = false;  // its dump would not show a wait for a monitor or a class
+  bool isTimed = false;
+  bool isInitialising = false;
+  bool awaitsOwnPool = false;  // which for a thread of no pool is the common one
+  // A class counts as a lock, which its initialiser holds.
   std::string awaitedLock;
   std::vector<std::string> heldLocks;
+  std::string lambdaOf;  // the class whose lambda it is about to run, as a lock
   std::size_t stackHash = 0;
-  std::string processorTime;
+
+  // From the other threads, and from the dump before.
+  bool isUnmoved = false;
+  bool isStuck = false;
+  std::shared_ptr<const Step> owner;         // of the lock that it awaits
+  std::shared_ptr<const Deadlock> deadlock;  // that it is in, or waits behind
+
+  [[nodiscard]] bool isInJoin() const { return wait == Wait::join; }
+  [[nodiscard]] bool awaitsWork() const { return diagnose::awaitsWork(wait); }
+  [[nodiscard]] bool awaitsOwner() const {
+    return wait >= Wait::monitor && wait <= Wait::initialiser;
+  }
 };
+
+inline Step stepOf(const Thread& thread) {
+  constexpr std::size_t kLongest = 300;  // since each waiter has a copy of its owner's
+  return {thread.name.substr(0, kLongest), thread.wait, thread.call.substr(0, kLongest),
+          thread.from.substr(0, kLongest)};
+}
+
+inline constexpr std::string_view kCommonPool = "ForkJoinPool.commonPool";
+inline constexpr std::string_view kUnnamed = "(unnamed)";
+
+inline bool isDefaultName(std::string_view name) {
+  return name.starts_with("ForkJoinPool") && name.find("-worker-") != std::string_view::npos;
+}
 
 // A line of toString(), or the first line of a snapshot.
 struct Counts {
@@ -65,9 +136,12 @@ struct Sighting {
   bool isCutShort = false;
   bool endsAmongWorkers = false;
   // About the other threads of the dump.
+  std::vector<std::shared_ptr<const Deadlock>> deadlocks;
   bool otherPoolWorks = false;
-  bool outsiderRunsTask = false;
-  bool outsiderAwaitsThisPool = false;  // as no other pool is in sight
+  bool outsiderAwaitsTask = false;  // while no pool has one in hand
+  // Threads of no pool that have not moved since the dump before.
+  std::optional<Step> stuckCaller;
+  std::optional<Step> spinningCaller;
 };
 
 struct Pool {
@@ -77,10 +151,11 @@ struct Pool {
   std::vector<Sighting> sightings;
   // Its threads are told apart from those of other pools by more than a guess.
   bool hasNumberedWorkers = true;
+  bool hitThreadLimit = false;  // says an exception
   std::vector<std::string> notes;
 };
 
-// Throws `std::invalid_argument` if there is none.
+// Throws `std::invalid_argument` if there is none, or if the workers' stacks cannot be read.
 std::vector<Pool> readPools(std::string_view text);
 
 }  // namespace fjlab::diagnose

@@ -11,10 +11,18 @@ std::int64_t Facts::seenWorkers() const {
       [](const Thread& worker) { return worker.state != State::unknown || worker.isShortened; });
 }
 
-std::int64_t Facts::joiners() const {
-  return workersWhere([](const Thread& worker) {
-    return worker.isInJoin && (worker.state == State::joining || worker.state == State::spinning);
-  });
+std::int64_t Facts::joiners() const { return workersWhere(&Thread::isInJoin); }
+
+const Thread* Facts::firstWithOwner() const {
+  const auto worker = std::ranges::find_if(
+      sighting->workers, [](const Thread& each) { return each.owner != nullptr; });
+  return worker == sighting->workers.end() ? nullptr : &*worker;
+}
+
+std::int64_t Facts::size() const {
+  if (!java || !sizeMayBeShort()) return counts->size;
+  return std::max({counts->size, counts->running.value_or(0), seenWorkers(),
+                   std::min(counts->active, counts->parallelism)});
 }
 
 std::int64_t Facts::released(const Counts& of) const {
@@ -23,7 +31,7 @@ std::int64_t Facts::released(const Counts& of) const {
 
 bool Facts::countsShowBlocking() const {
   // It prints "running = 0" for a busy pool.
-  constexpr int kJavaWithNoRunningCount = 25;
+  constexpr int kJavaWithNoRunningCount = 22;
   return !java || (*java > 7 && *java < kJavaWithNoRunningCount);
 }
 

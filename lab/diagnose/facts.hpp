@@ -30,6 +30,12 @@ struct Facts {
   // One whose stack was shortened past recognition counts, so nothing holds for all that are seen.
   [[nodiscard]] std::int64_t seenWorkers() const;
   [[nodiscard]] std::int64_t joiners() const;
+  // The first worker that waits for a thread that the dump shows, or null.
+  [[nodiscard]] const Thread* firstWithOwner() const;
+  // JDK 9 to 18 print a size that is short by `corePoolSize - parallelism`.
+  [[nodiscard]] bool sizeMayBeShort() const { return !java || (*java >= 9 && *java <= 18); }
+  // The size in the counts, or the least that it can be if it is known to be short.
+  [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] std::int64_t queued() const { return counts != nullptr ? counts->queued() : 0; }
   // The workers that the pool takes to be at work. JDK 7 prints that count as `running`.
   [[nodiscard]] std::int64_t released(const Counts& of) const;

@@ -4,33 +4,16 @@
 #include <algorithm>
 
 #include "diagnose/diagnosis.hpp"
+#include "diagnose/quoting.hpp"
 
 namespace fjlab::diagnose {
 namespace {
 
 constexpr std::size_t kMostGroups = 12;
 
-// Text from the input, as a code span that nothing in it can end, and with no control characters.
-std::string code(std::string_view text) {
-  std::string body;
-  std::size_t ticks = 0;
-  std::size_t mostTicks = 0;
-  for (const char each : text) {
-    ticks = each == '`' ? ticks + 1 : 0;
-    mostTicks = std::max(mostTicks, ticks);
-    const auto byte = static_cast<unsigned char>(each);
-    body += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, each);
-  }
-  const std::string fence(mostTicks + 1, '`');
-  const char* const padding = mostTicks > 0 || body.empty() ? " " : "";
-  return fence + padding + body + padding + fence;
-}
-
 std::string lineOf(const Group& group) {
-  std::string line = fmt::format("- {} {}", group.threads.size(), nameOf(group.state));
-  if (!group.call.empty()) line += " in " + code(group.call);
-  if (!group.from.empty()) line += " at " + code(group.from);
-  return fmt::format("{}: {}{}\n", line, code(group.threads.front()),
+  return fmt::format("- {} {}{}: {}{}\n", group.threads.size(), nameOf(group.state),
+                     placeOf(group.call, group.from), code(group.threads.front()),
                      group.threads.size() > 1 ? ", ..." : "");
 }
 
@@ -54,7 +37,11 @@ std::string sectionOf(const Diagnosis& diagnosis) {
     text += fmt::format("\n**{}** ({}). {}\n\n{} See `fjlab cite {}`.\n", finding.id,
                         nameOf(finding.confidence), finding.text, finding.advice, finding.cite);
   }
-  if (diagnosis.findings.empty()) text += "\nNo finding.\n";
+  if (diagnosis.findings.empty()) {
+    text += diagnosis.scope.empty()
+                ? "\nNo verdict.\n"
+                : fmt::format("\nNo finding. This covers {}.\n", diagnosis.scope);
+  }
   for (const std::string& note : diagnosis.notes) text += "\nNote: " + note + '\n';
   return text;
 }

@@ -43,10 +43,13 @@ void applyRules(const Facts& facts, Diagnosis& out) {
   // Counts that moved may be older than the dumps.
   Facts byStacks = facts;
   byStacks.moved = facts.stacksMoved;
+  // No other worker's progress disproves a deadlock.
+  out.findings = deadlocks(facts);
   // Each of these explains a standstill, and the first that holds is the nearest to its cause.
-  std::ignore = add(corruptCounts(facts)) || add(deadlockedWorkers(facts)) ||
+  std::ignore = add(corruptCounts(facts)) || out.hasFinding() ||
                 add(standstill(facts, noWorkers)) || add(standstill(facts, strandedWork)) ||
-                add(standstill(byStacks, stuckJoins)) || add(slowdown(facts, blockedWorkers));
+                add(standstill(byStacks, stuckJoins)) || add(slowdown(facts, blockedWorkers)) ||
+                add(stuckFutures(facts));
   add(threadGrowth(facts, out.notes));
   add(spinningWorkers(facts));
 }

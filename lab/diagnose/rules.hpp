@@ -18,10 +18,15 @@ std::optional<Finding> corruptCounts(const Facts& facts);
 std::optional<Finding> noWorkers(const Facts& facts);
 std::optional<Finding> strandedWork(const Facts& facts);
 
-// rules_of_waits.cpp
+// rules_of_cycles.cpp
+std::vector<Finding> deadlocks(const Facts& facts);
 std::optional<Finding> stuckJoins(const Facts& facts);
-std::optional<Finding> deadlockedWorkers(const Facts& facts);
+std::optional<Finding> stuckFutures(const Facts& facts);
+
+// rules_of_blocking.cpp
 std::optional<Finding> blockedWorkers(const Facts& facts);
+// Two sentences: whom a worker with an `owner` waits for, and what that thread does.
+std::string ownerOf(const Thread& waiter);
 
 // rules_of_waste.cpp
 std::optional<Finding> threadGrowth(const Facts& facts, std::vector<std::string>& notes);

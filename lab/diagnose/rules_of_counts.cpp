@@ -36,25 +36,35 @@ std::optional<Finding> corruptCounts(const Facts& facts) {
   };
   // Workers leave a stopping pool in any state, and nobody repairs the counts behind them.
   if (counts.life >= Life::stopping) return std::nullopt;
-  if (counts.size < 0 || counts.size > kMostWorkers) {
+  if (counts.size < -kMostWorkers || counts.size > kMostWorkers) {
     return finding(certain, fmt::format("a pool cannot have {} workers", counts.size));
   }
   if (std::min({counts.parallelism, counts.active, counts.running.value_or(0), counts.tasks,
                 counts.submissions}) < 0) {
     return finding(certain, "one of them is negative");
   }
-  if (facts.released(counts) > counts.size) {
-    return finding(certain, fmt::format("{} active in a pool of {}",
-                                        workers(facts.released(counts)), counts.size));
+  const std::int64_t size = facts.size();
+  if (size < 0 || facts.released(counts) > size) {
+    Finding tooFew = finding(
+        certain, fmt::format("{} active in a pool of {}", workers(facts.released(counts)), size));
+    // Only a spare takes the active count past the parallelism, and then only for a while.
+    if (facts.sizeMayBeShort() && counts.active != kMostWorkers) {
+      tooFew.confidence = counts.active > counts.parallelism ? facts.confirmed(possible) : possible;
+      tooFew.text += " But JDK 9 to 18 print too small a size if the pool has a corePoolSize.";
+      if (!facts.java) tooFew.text += " Give --jdk.";
+    }
+    return tooFew;
   }
+  if (facts.java && facts.sizeMayBeShort()) return std::nullopt;
   // These are not read at the same instant as the size, so they may be a worker or two ahead.
   const auto excess = [](const Counts& of) {
     return std::max(of.active, of.running.value_or(0)) - of.size;
   };
   if (excess(counts) > 2 ||
       (excess(counts) > 0 && facts.persists([&](const Counts& of) { return excess(of) > 0; }))) {
-    return finding(likely, fmt::format("{} at work in a pool of {}",
-                                       workers(counts.size + excess(counts)), counts.size));
+    return finding(facts.java ? likely : possible,
+                   fmt::format("{} at work in a pool of {}", workers(counts.size + excess(counts)),
+                               counts.size));
   }
   return std::nullopt;
 }
@@ -64,7 +74,7 @@ std::optional<Finding> noWorkers(const Facts& facts) {
       "Look for a thread factory that returns null or throws, an onStart that throws, and "
       "\"unable to create native thread\". The pool asks again only when a new task signals it.";
   if (facts.seenWorkers() > 0) return std::nullopt;
-  const bool isAwaited = facts.sighting != nullptr && facts.sighting->outsiderAwaitsThisPool;
+  const bool isAwaited = facts.sighting != nullptr && facts.sighting->outsiderAwaitsTask;
   if (facts.counts == nullptr) {
     if (!isAwaited) return std::nullopt;
     return Finding{"no-workers", facts.confirmed(possible),
@@ -74,11 +84,11 @@ std::optional<Finding> noWorkers(const Facts& facts) {
   }
   const Counts& counts = *facts.counts;
   if (counts.queued() <= 0 || counts.life >= Life::stopping) return std::nullopt;
-  if (counts.size > 0) {
+  if (facts.size() > 0) {
     if (!isAwaited) return std::nullopt;
     return Finding{"no-workers", facts.confirmed(likely),
                    fmt::format("{} queued. The pool's size is {}, but the dump shows no worker.",
-                               tasks(counts.queued()), counts.size),
+                               tasks(counts.queued()), facts.size()),
                    kAdvice, "thread-factory"};
   }
   if (counts.parallelism == 0) {
@@ -102,13 +112,14 @@ std::optional<Finding> strandedWork(const Facts& facts) {
   if (facts.counts == nullptr) {
     const std::int64_t idle = facts.workersThatAre(State::idle);
     if (idle == 0 || idle != std::ssize(facts.sighting->workers) ||
-        !facts.sighting->outsiderAwaitsThisPool) {
+        !facts.sighting->outsiderAwaitsTask) {
       return std::nullopt;
     }
-    return Finding{"stranded-work", facts.confirmed(possible),
-                   "A thread waits for a fork/join task while every worker is idle. Either the "
-                   "task is queued, which toString() would show, or it was never submitted.",
-                   kAfterLostSignal, invariant(facts, "WAKE-1")};
+    return Finding{
+        "stranded-work", facts.confirmed(possible),
+        "A thread waits for a fork/join task while every worker of every pool is idle. Either the "
+        "task is queued, which toString() would show, or it was never submitted.",
+        kAfterLostSignal, invariant(facts, "WAKE-1")};
   }
   const Counts& counts = *facts.counts;
   if (counts.queued() <= 0) return std::nullopt;
@@ -121,7 +132,7 @@ std::optional<Finding> strandedWork(const Facts& facts) {
                    "shutdown-race"};
   }
   // A worker that reads in managedBlock counts as running, but never as active.
-  if (counts.size <= 0 || facts.released(counts) != 0 || counts.life == Life::stopping ||
+  if (facts.size() <= 0 || facts.released(counts) != 0 || counts.life == Life::stopping ||
       facts.workersThatAre(State::running) > 0) {
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "diagnose/quoting.hpp"
 #include "diagnose/rules.hpp"
 
 namespace fjlab::diagnose {
@@ -13,10 +14,19 @@ using Life = Counts::Life;
 
 constexpr std::int64_t kGrowthFactor = 3;
 constexpr std::int64_t kManyWorkers = 24;
+constexpr const char* kFewerWaits =
+    "Each wait in managedBlock or CompletableFuture.join may cost a spare. Limit how many tasks "
+    "wait at once, or move the waits to a bounded executor.";
 
 }  // namespace
 
 std::optional<Finding> threadGrowth(const Facts& facts, std::vector<std::string>& notes) {
+  if (facts.pool.hitThreadLimit) {
+    return Finding{"thread-growth", certain,
+                   "A pool has thrown \"Thread limit exceeded replacing blocked worker\", so it "
+                   "had all the spares that it may have, and a wait asked for one more.",
+                   kFewerWaits, "compensation"};
+  }
   const std::int64_t size = std::max(facts.counts != nullptr ? facts.counts->size : 0,
                                      facts.sighting != nullptr ? facts.seenWorkers() : 0);
   if (size < kManyWorkers || size > kMostWorkers) return std::nullopt;
@@ -25,9 +35,7 @@ std::optional<Finding> threadGrowth(const Facts& facts, std::vector<std::string>
   Finding finding{"thread-growth", certain, "",
                   isByJoins ? "A join that cannot help blocks, and may cost a spare. Join the "
                               "newest fork first, and only tasks that you forked."
-                            : "Each wait in managedBlock or CompletableFuture.join may cost a "
-                              "spare. Limit how many tasks wait at once, or move the waits to a "
-                              "bounded executor.",
+                            : kFewerWaits,
                   isByJoins ? "join-order" : "compensation"};
   if (facts.parallelism) {
     if (size < kGrowthFactor * *facts.parallelism) return std::nullopt;
@@ -55,19 +63,29 @@ std::optional<Finding> threadGrowth(const Facts& facts, std::vector<std::string>
 }
 
 std::optional<Finding> spinningWorkers(const Facts& facts) {
+  if (facts.stacksMoved != false) return std::nullopt;
   const std::int64_t spinning = facts.workersThatAre(State::spinning);
-  if (spinning == 0 || facts.stacksMoved != false) return std::nullopt;
-  const bool inJoin = facts.workersWhere([](const Thread& worker) {
-    return worker.state == State::spinning && worker.isInJoin;
-  }) > 0;
+  const std::optional<Step>& caller = facts.sighting->spinningCaller;
+  if (spinning == 0 && !caller) return std::nullopt;
+  const std::string who = spinning > 0
+                              ? workers(spinning)
+                              : fmt::format("{}, which is no worker, is", code(caller->name));
+  const bool inJoin =
+      spinning == 0 ? caller->wait == Wait::join : facts.workersWhere([](const Thread& worker) {
+        return worker.state == State::spinning && worker.isInJoin();
+      }) > 0;
   const bool isStopping = facts.counts != nullptr && facts.counts->life == Life::stopping;
-  return Finding{"spinning-workers", likely,
-                 fmt::format("{} awake in the same wait inside the pool in two dumps, which burns "
-                             "a processor for as long as the wait lasts.",
-                             workers(spinning)),
-                 "This happens when tasks join each other, when a task blocks after shutdownNow "
-                 "or the factory refuses its spare, and in helpQuiesce. Avoid whichever applies.",
-                 inJoin && !isStopping ? "K13" : "K10"};
+  return Finding{
+      "spinning-workers", likely,
+      fmt::format("{} awake in the same wait inside the pool in two dumps, which burns "
+                  "a processor for as long as the wait lasts.{}",
+                  who, spinning > 0 ? "" : " It is" + placeOf(caller->call, caller->from) + '.'),
+      "This happens when tasks join each other or a completer is never completed, when a task "
+      "blocks after shutdownNow "
+      "or the factory refuses its spare, and in helpQuiesce. Avoid whichever applies.",
+      !inJoin || isStopping ? "K10"
+      : spinning > 0        ? "K13"
+                            : "join-cycle"};
 }
 
 }  // namespace fjlab::diagnose

@@ -1,7 +1,9 @@
 // What a Java thread is doing, from its stack.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,17 +17,24 @@ struct Frame {
   std::string_view source;  // "Main.java:12" or "Native Method"
 };
 
-// From a line that has "at TYPE.METHOD(SOURCE)" anywhere in it.
-std::optional<Frame> readFrame(std::string_view line);
+inline constexpr std::string_view kNative = "Native Method";
 
-// Whether no frame can lie under this one.
+// Whether no frame can lie under this one, or on it.
 bool isOutermost(const Frame& frame);
+bool isInnermost(const Frame& frame);
+
+inline std::string lockOfClass(std::string_view type) { return std::string("class ").append(type); }
+
+// Java's Thread.State.
+enum class Status : std::uint8_t { unknown, runnable, blocked, waiting, timed };
 
 struct Stack {
   std::vector<Frame> frames;   // innermost first
   std::vector<Frame> mounted;  // of the virtual thread that this one carries
-  // By the thread's state, if the text has kept that line.
-  std::optional<bool> isAsleep;
+  Status status = Status::unknown;
+  bool awaitsClass = false;  // unless it is in Object.wait, which older JDKs describe alike
+  std::string_view awaited;  // the remark on what it waits for, which has that object's type
+  bool isSaidToRun = false;  // by a heading, which is less sure than a status
   // How many frames come before a line of dots.
   std::optional<std::size_t> gap;
 };

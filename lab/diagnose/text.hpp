@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 namespace fjlab::diagnose {
@@ -55,6 +56,20 @@ inline bool take(std::string_view& text, std::int64_t& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   text.remove_prefix(static_cast<std::size_t>(end - text.data()));
   return error == std::errc() && number > -kLargest && number < kLargest;
+}
+
+// One such as "12.5" at the start, or "12,5" as some locales write it.
+inline std::optional<double> numberIn(std::string_view text) {
+  std::int64_t whole = 0;
+  if (!take(text, whole)) return std::nullopt;
+  auto number = static_cast<double>(whole);
+  if (!take(text, ".") && !take(text, ",")) return number;
+  double unit = 1;
+  for (const char digit : text.substr(0, text.find_first_not_of(kDigits))) {
+    unit /= 10;
+    number += unit * (digit - '0');
+  }
+  return number;
 }
 
 }  // namespace fjlab::diagnose

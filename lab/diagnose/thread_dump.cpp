@@ -1,210 +1,206 @@
 #include "diagnose/thread_dump.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "diagnose/text.hpp"
 
 namespace fjlab::diagnose {
-namespace {
 
-constexpr std::string_view kStateMark = "java.lang.Thread.State: ";
-
-// Up to JDK 8 the banner has HotSpot's own version: "(25.472-b08 mixed mode)" is 8u472.
-std::optional<int> javaOf(std::string_view banner) {
-  constexpr std::int64_t kHotSpotOfJava8 = 25;
-  std::string_view version = upTo(after(banner, "VM ("), " )");
-  std::int64_t major = 0;
-  std::int64_t update = 0;
-  if (!take(version, major) || major < 9 || major > 99) return std::nullopt;
-  if (take(version, ".") && take(version, update) && version.starts_with("-b")) {
-    return major < kHotSpotOfJava8 ? 7 : 8;
+void DumpReader::read(std::string_view line) {
+  constexpr std::size_t kLongestHeading = 16;  // in lines
+  constexpr std::size_t kLongestPrefix = 1000;
+  if (line.empty()) return;
+  if (const std::optional<StackLine> stackLine = diagnose::readStackLine(line)) {
+    prefix_ = stackLine->prefix.substr(0, kLongestPrefix);
+    readWaitingLines(0);
+    return readStackLine(*stackLine);
   }
-  return static_cast<int>(major);
-}
-
-// A name may hold quotes too, so it is the last one that the JVM's own words follow.
-std::size_t closingQuote(std::string_view line) {
-  line = line.substr(0, line.find(" owned by "));  // a `ThreadInfo` goes on to name another thread
-  std::size_t found = kNowhere;
-  for (std::size_t at = line.find("\" "); at != kNowhere; at = line.find("\" ", at + 1)) {
-    const std::string_view rest = line.substr(at + 2);
-    const bool isNumbered =
-        rest.size() > 1 && rest[0] == '#' && contains(kDigits, rest.substr(1, 1));
-    if (isNumbered || startsWithOneOf(rest, {"daemon ", "prio=", "os_prio=", "tid=", "Id="}))
-      found = at;
+  const bool isBanner = contains(line, "Full thread dump");
+  const bool beginsReport = contains(line, "Java-level deadlock");
+  if (!isBanner && !beginsReport && !contains(line, "JNI global ref")) {
+    waiting_.push_back(line);
+    return readWaitingLines(kLongestHeading);
   }
-  return found;
-}
-
-std::string_view nameIn(std::string_view heading, std::size_t quotesInPrefix) {
-  std::size_t start = 0;
-  for (std::size_t quote = 0; quote <= quotesInPrefix; ++quote) {
-    const std::size_t at = heading.find('"', start);
-    if (at == kNowhere) break;
-    start = at + 1;
+  readWaitingLines(0);
+  endEntry(isBanner);
+  if (isBanner || dumps_.empty()) beginDump();
+  Dump& dump = dumps_.back();
+  if (isBanner) {
+    dump.hasBanner = true;
+    dump.java = javaOf(line);
+  } else if (!isInReport_ && !dump.threads.empty()) {
+    dump.isCutShort = false;
   }
-  // A logger that writes JSON has escaped both quotes.
-  const bool isEscaped = heading.substr(0, start).ends_with("\\\"") && heading.ends_with('\\');
-  return heading.substr(start, heading.size() - start - (isEscaped ? 1 : 0));
-}
-
-// "<0x7f12>" in a dump, and "Type@7f12" in a `ThreadInfo`.
-std::string addressIn(std::string_view text) {
-  const std::string_view address = after(text, contains(text, "0x") ? "0x" : "@");
-  return std::string(address.substr(0, address.find_first_not_of("0123456789abcdef")));
-}
-
-// Such as "...", "[...]" and "... 12 more".
-bool marksGap(std::string_view line) {
-  const std::size_t dots = std::min(line.find("..."), line.find("…"));
-  return dots != kNowhere && (dots == 0 || contains(" \t[(<", line.substr(dots - 1, 1)));
-}
-
-bool hasWorkersName(const Thread& thread) {
-  return thread.name.starts_with("ForkJoinPool") && contains(thread.name, "-worker-");
-}
-
-}  // namespace
-
-bool DumpReader::read(std::string_view line) {
-  if (line.empty()) return true;
-  if (isInDeadlocks_) readDeadlock(line);
-  // A heading that has lost the JVM's words is known by the line after it.
-  const std::string_view before = std::exchange(unread_, {});
-  if (contains(line, kStateMark) && std::ranges::count(before, '"') >= 2 &&
-      (!thread_ || stack_.isAsleep || !stack_.frames.empty())) {
-    const std::string_view heading = before.substr(0, before.rfind('"'));
-    beginThread(heading, afterLast(heading, "\""));
-  }
-  if (readHeading(line)) return true;
-  if (thread_ && readDetail(line)) return true;
-  if (contains(line, "Full thread dump")) {
-    endThread(true);
-    beginDump();
-    dumps_.back().java = javaOf(line);
-    return true;
-  }
-  // What may follow these repeats some of the stacks.
-  const bool beginsDeadlock = contains(line, "Java-level deadlock");
-  if (!dumps_.empty() && (beginsDeadlock || contains(line, "JNI global ref"))) {
-    endThread(false);
-    dumps_.back().isCutShort = false;
-    isInDeadlocks_ = beginsDeadlock;
-    return true;
-  }
-  unread_ = line;
-  return false;
+  isInReport_ = beginsReport;
 }
 
 std::vector<Dump> DumpReader::finish() {
-  endThread(true);
+  readWaitingLines(0);
+  endEntry(true);
   return std::move(dumps_);
 }
 
-bool DumpReader::readHeading(std::string_view line) {
-  const std::size_t close = closingQuote(line);
-  if (close == kNowhere) return false;
-  const std::string_view rest = line.substr(close + 2);
-  const std::string_view afterId = after(after(rest, "Id="), " ");
-  const bool isThreadInfo = startsWithOneOf(afterId, {"RUNNABLE", "WAITING", "TIMED_", "BLOCKED"});
-  // A line of a log may look like the start of a heading.
-  if (!isThreadInfo && !contains(rest, "tid=") && !contains(rest, "prio=")) return false;
-  const std::string_view heading = line.substr(0, close);
-  const std::string_view id =
-      upTo(rest.starts_with('#') ? rest : after(rest, isThreadInfo ? "Id=" : "tid="), " ");
-  Thread& thread = beginThread(heading, id.empty() ? afterLast(heading, "\"") : id);
-  thread.processorTime = upTo(after(rest, " cpu="), " ");
-  // In older JDKs nothing else shows a wait for a class: the state is RUNNABLE.
-  thread.awaitsClass = contains(rest, "in Object.wait()");
-  return true;
+void DumpReader::readStackLine(const StackLine& line) {
+  std::optional<Entry> guess = std::exchange(guess_, {});
+  const bool isFrame = line.kind == StackLine::Kind::frame;
+  if (isFrame || line.kind == StackLine::Kind::status) {
+    // With no heading that is known, only the stacks show where a thread begins.
+    const bool hasFrames = entry_ && !entry_->stack.frames.empty();
+    const bool hasEnded = hasFrames && !isInMounted_ && isOutermost(entry_->stack.frames.back());
+    const bool beginsStack = !isFrame || isInnermost(line.frame);
+    if (!entry_ || (hasEnded && (guess || entry_->isGuessed) && line.frame.method != "run") ||
+        (hasFrames && beginsStack && !isInMounted_ && (guess || !isFrame))) {
+      begin(guess.value_or(Entry{.name = kUnnamed, .isGuessed = true}));
+    }
+  }
+  if (!entry_) return;
+  if (!isFrame) return readRemark(line);
+  std::vector<Frame>& frames = isInMounted_ ? entry_->stack.mounted : entry_->stack.frames;
+  if (frames.empty() || !isOutermost(frames.back())) frames.push_back(line.frame);
 }
 
-Thread& DumpReader::beginThread(std::string_view heading, std::string_view id) {
-  // With no banner between two dumps, the second begins where a thread comes again.
-  const bool repeats = ids_.contains(id);
-  endThread(false);
-  if (dumps_.empty() || repeats || !dumps_.back().isCutShort) beginDump();
-  ids_.insert(id);
-
-  heading_ = heading;
-  thread_.emplace().id = id;
-  return *thread_;
+void DumpReader::readRemark(const StackLine& line) {
+  using enum StackLine::Kind;
+  Thread& thread = entry_->thread;
+  Stack& stack = entry_->stack;
+  const std::string_view address = addressIn(line.rest);
+  if (line.kind == status) {
+    stack.status = statusIn(line.rest);
+  } else if (line.kind == awaitsClass) {
+    stack.awaitsClass = true;
+    thread.awaitedLock = lockOfClass(upTo(line.rest, " \\\""));
+  } else if (line.kind == holds) {
+    if (!address.empty()) thread.heldLocks.emplace_back(address);
+  } else if (line.kind != parks || stack.frames.empty() ||
+             stack.frames.back().method.starts_with("park")) {
+    // JDK 17 goes on printing where a worker parks after it has been woken.
+    if (stack.status == Status::unknown)
+      stack.status = line.kind == entersMonitor ? Status::blocked : Status::waiting;
+    if (!address.empty()) thread.awaitedLock = address;
+    stack.awaited = line.rest;
+    if (const std::size_t at = line.rest.find("owned by "); at != kNowhere)
+      readFacts(line.rest.substr(at), *entry_);
+  }
 }
 
-bool DumpReader::readDetail(std::string_view line) {
-  std::vector<Frame>& frames = isInMounted_ ? stack_.mounted : stack_.frames;
-  if (const std::optional<Frame> frame = readFrame(line)) {
-    notePrefix(line.substr(0, static_cast<std::size_t>(frame->type.data() - line.data())));
-    // In a log, an exception's trace may follow.
-    if (frames.empty() || !isOutermost(frames.back())) frames.push_back(*frame);
-  } else if (const std::size_t at = line.find(kStateMark); at != kNowhere) {
-    notePrefix(line.substr(0, at));
-    stack_.isAsleep = startsWithOneOf(after(line, kStateMark), {"WAITING", "TIMED_", "BLOCKED"});
-    if (*stack_.isAsleep) thread_->awaitsClass = false;
-  } else if (contains(line, "- waiting to lock ")) {
-    thread_->awaitedLock = addressIn(after(line, " to lock "));
-  } else if (contains(line, "-  blocked on ")) {
-    thread_->awaitedLock = addressIn(after(line, " blocked on "));
-  } else if (contains(line, "- parking to wait for ")) {
-    // JDK 17 goes on printing this for a worker that has been woken.
-    if (!frames.empty() && frames.back().method.starts_with("park"))
-      thread_->awaitedLock = addressIn(after(line, " wait for "));
-  } else if (contains(line, "- locked ") || contains(line, "-  locked ")) {
-    thread_->heldLocks.push_back(addressIn(after(line, " locked ")));
-  } else if (contains(line, "- <0x")) {
-    thread_->heldLocks.push_back(addressIn(after(line, "- <")));
-  } else if (contains(line, "on the Class initialization monitor")) {
-    thread_->awaitsClass = true;
-  } else if (contains(line, "Mounted virtual thread")) {
+void DumpReader::readWaitingLines(std::size_t kept) {
+  for (; waiting_.size() > kept; waiting_.pop_front()) readOtherLine(waiting_.front());
+}
+
+void DumpReader::readOtherLine(std::string_view line) {
+  const std::string_view text = withoutPrefix(line, prefix_);
+  if (contains(text, "ForkJoin") &&
+      (contains(text, "runWorker") || contains(text, "ForkJoinWorkerThread.java"))) {
+    shown_ = Sign::poolsFrames;
+  }
+  if (const std::optional<Heading> heading = readHeading(line, prefix_)) {
+    begin({.name = heading->name, .id = heading->id, .isQuoted = heading->isQuoted});
+    const auto end = static_cast<std::size_t>(heading->rest.data() - line.data());
+    if (heading->rest.data() != nullptr) readFacts(line.substr(end), *entry_);
+  } else if (namesThrowable(text)) {
+    begin({.name = kUnnamed, .isException = true});
+  } else if (entry_ && contains(text, "Mounted virtual thread")) {
     isInMounted_ = true;
-  } else {
-    // Dots above the first frame hide only how it sleeps.
-    if (!stack_.gap && !stack_.frames.empty() && marksGap(line)) stack_.gap = stack_.frames.size();
-    return false;
-  }
-  return true;
-}
-
-// The JVM heads each thread of a cycle with "NAME":
-void DumpReader::readDeadlock(std::string_view line) {
-  isInDeadlocks_ = !contains(line, "Java stack information");
-  for (std::size_t end = line.find("\":"); end != kNowhere; end = line.find("\":", end + 1)) {
-    std::string_view name = afterLast(line.substr(0, end), "\"");
-    if (name.ends_with('\\')) name.remove_suffix(1);
-    dumps_.back().deadlocked.insert(name);
+  } else if (entry_ && entry_->stack.frames.empty()) {
+    readFacts(text, *entry_);
+  } else if (entry_ && marksGap(text)) {
+    Stack& stack = entry_->stack;
+    if (!stack.gap && !isOutermost(stack.frames.back())) stack.gap = stack.frames.size();
+  } else if (const std::string_view word = upTo(text, " \t"); !word.empty()) {
+    const bool isLabel = word.ends_with(':') && guess_;
+    if (!isLabel) guess_ = Entry{.name = word, .isGuessed = true};
+    readFacts(text.substr(isLabel ? 0 : word.size()), *guess_);
   }
 }
 
-// The line after a heading shows which of the heading's quotes are a logger's.
-void DumpReader::notePrefix(std::string_view prefix) {
-  if (!quotesInPrefix_) quotesInPrefix_ = static_cast<std::size_t>(std::ranges::count(prefix, '"'));
+// What a heading may tell, on its first line or on those before the frames.
+void DumpReader::readFacts(std::string_view text, Entry& entry) {
+  const std::size_t split = std::min(text.find("owned by "), text.find("is held by "));
+  if (split != kNowhere) {
+    const std::string_view owner = after(text.substr(split), " by ");
+    entry.owner = idIn(afterLast(upTo(owner, ","), "\""));
+    if (entry.owner.empty()) entry.owner = upTo(after(owner, "\""), "\\\"");
+    text = text.substr(0, split);
+  }
+  if (entry.id.empty() && !contains(text, "virtual thread")) entry.id = idIn(text);
+  if (entry.stack.status == Status::unknown) entry.stack.status = statusIn(text);
+  if (contains(text, " runnable")) entry.stack.isSaidToRun = true;
+  // In older JDKs nothing else shows a wait for a class: the state is RUNNABLE.
+  if (contains(text, "in Object.wait()")) entry.stack.awaitsClass = true;
+  for (const std::string_view mark : {" on ", "ownable synchronizer "}) {
+    const std::string_view address = addressIn(after(text, mark));
+    if (!address.empty()) entry.thread.awaitedLock = address;
+  }
+  if (const auto time = numberIn(after(text, " cpu="))) entry.thread.processorMilliseconds = time;
+  if (const auto age = numberIn(after(text, " elapsed="))) entry.thread.ageInSeconds = *age;
+}
+
+void DumpReader::begin(Entry entry) {
+  endEntry(false);
+  entry_ = std::move(entry);
+}
+
+void DumpReader::endEntry(bool endsTheText) {
+  guess_.reset();
+  isInMounted_ = false;
+  if (!entry_) return;
+  Entry entry = std::move(*entry_);
+  entry_.reset();
+  if (entry.isException) return;
+  Thread& thread = entry.thread;
+  const Stack& stack = entry.stack;
+  if (!entry.id.empty()) isInReport_ = false;
+  const auto owned = std::pair(thread.awaitedLock, entry.owner);
+
+  // The JVM too leaves out the outer frames of a very deep stack. An excerpt ends by choice.
+  const bool isWhole = !stack.frames.empty() &&
+                       (isOutermost(stack.frames.back()) || stack.frames.back().method == "main");
+  const bool isCut = endsTheText && !dumps_.empty() && dumps_.back().hasBanner;
+  thread.isShortened = stack.gap || (!isWhole && !isCut);
+  thread.name = entry.name;
+  describe(thread, stack);
+  if (thread.isWorker) read_ = Sign::poolsFrames;
+  if (!isWhole && isDefaultName(entry.name)) thread.isWorker = true;
+
+  // Programs print their threads' names, so a name alone is no thread.
+  const bool isDescribed = stack.status != Status::unknown || !entry.id.empty();
+  const bool isThread = stack.frames.empty() ? thread.isWorker && entry.isQuoted && isDescribed
+                                             : !entry.isGuessed || thread.isWorker || isDescribed ||
+                                                   thread.isInJoin();
+  // The JVM's report repeats stacks, unless it is all that was pasted.
+  if (isThread && !(isInReport_ && countByName_.contains(entry.name) && !dumps_.back().isCutShort))
+    addThread(entry);
+  if (!dumps_.empty() && !owned.first.empty() && !owned.second.empty())
+    dumps_.back().owners.emplace(owned);
+}
+
+void DumpReader::addThread(Entry& entry) {
+  // With no banner between two dumps, the second begins where a thread comes again. Threads may
+  // share a name, but seldom one with a number in it.
+  const bool hasOwnName = entry.name == "main" || entry.name.find_first_of(kDigits) != kNowhere;
+  const bool repeats = countByName_.contains(entry.name) &&
+                       (entry.id.empty() ? hasOwnName && !dumps_.back().hasBanner
+                                         : nameById_[entry.id] == entry.name);
+  if (dumps_.empty() || repeats || (!dumps_.back().isCutShort && !isInReport_)) beginDump();
+  nameById_[entry.id] = entry.name;
+  const std::size_t namesakes = countByName_[entry.name]++;
+
+  Thread& thread = dumps_.back().threads.emplace_back(std::move(entry.thread));
+  thread.id = entry.id;
+  if (thread.id.empty()) thread.id = fmt::format("{} {}", entry.name, namesakes);
+  if (thread.isWorker) shown_ = std::max(shown_, Sign::name);
+  lacksStates_ = lacksStates_ || (thread.isWorker && thread.mayOnlySeemToRun && !entry.id.empty() &&
+                                  !thread.isShortened);
+  if (thread.isWorker && !entry.stack.frames.empty()) read_ = std::max(read_, Sign::name);
 }
 
 void DumpReader::beginDump() {
   dumps_.emplace_back();
-  isInDeadlocks_ = false;
-  ids_ = decltype(ids_)();  // `clear` would cost as much as the largest dump, each time
-}
-
-void DumpReader::endThread(bool endsTheText) {
-  if (!thread_) return;
-  Thread& thread = *thread_;
-  thread.name = nameIn(heading_, quotesInPrefix_.value_or(0));
-  // The JVM too leaves out the outer frames of a very deep stack.
-  const bool isWhole = !stack_.frames.empty() && isOutermost(stack_.frames.back());
-  thread.isShortened = stack_.gap || (!isWhole && !endsTheText && !stack_.frames.empty());
-  describe(thread, stack_);
-  if (!isWhole && hasWorkersName(thread)) thread.isWorker = true;
-
-  Dump& dump = dumps_.back();
-  dump.lastIsWorker = thread.isWorker;
-  if (thread.name.ends_with("-delayScheduler")) dump.hasDelayScheduler = true;
-  if (thread.isWorker || thread.hasTask || thread.isInJoin)
-    dump.threads.push_back(std::move(thread));
-  thread_.reset();
-  quotesInPrefix_.reset();
-  stack_ = {};
-  isInMounted_ = false;
+  // `clear` would cost as much as the largest dump, each time.
+  nameById_ = decltype(nameById_)();
+  countByName_ = decltype(countByName_)();
 }
 
 }  // namespace fjlab::diagnose

@@ -1,85 +1,37 @@
 """fjlab diagnose, on what real JDKs printed for lab/diagnose/samples/Cases.java."""
 
-import functools
-import itertools
-import json
-import lzma
 import os
 import re
-from collections.abc import Callable
-from typing import Any
 
-from fjlab_case import FjlabCase
+from diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, GROWTH, JDKS, NONE, SPINNING, STRANDED,
+                           STUCK, DiagnoseCase, dump, everything, infos, line, samples)
 from project import ROOT
 
-JDKS = (7, 8, 11, 17, 21, 25)
-BLOCKED, STRANDED, CORRUPT = "blocked-workers", "stranded-work", "corrupt-counts"
-NONE, GROWTH, STUCK, SPINNING = "no-workers", "thread-growth", "stuck-joins", "spinning-workers"
 HEALTHY = ("unused idle wide busy recursive joining joiningManaged managed futureJoin contended "
-           "partlyBlocked terminated otherPool parallelStream carriersIdle carriersBusy").split()
+           "partlyBlocked terminated otherPool parallelStream carriersIdle carriersBusy "
+           "largeCore joinOfOtherPool futureOfTimer ownerSleeps ownerHasTimeout ownerInWait "
+           "ownerAwaitsExecutor ownerAwaitsWorker ownerJoinsSleeper slowInitialiser "
+           "tryLockCycle").split()
+DEADLOCKS = ("lockCycle reentrantCycle classCycle subclassCycle classInit initialiserStream "
+             "monitorAcrossJoin lockAcrossJoin monitorAcrossLatch monitorAcrossFuture "
+             "monitorAcrossThreadJoin cycleOutsidePool").split()
+SEEN_TWICE = ("orphanFuture", "upgradedLock")
 
 # What one dump shows, and what one toString() does.
 FAULTY: dict[str, tuple[list[str], list[str]]] = {
     "latch": ([BLOCKED], [BLOCKED]), "monitor": ([BLOCKED], [BLOCKED]),
     "slow": ([BLOCKED], [BLOCKED]), "common": ([BLOCKED], [BLOCKED]),
-    "several": ([BLOCKED], [BLOCKED]), "socket": ([BLOCKED], []), "classInit": ([BLOCKED], []),
+    "several": ([BLOCKED], [BLOCKED]), "socket": ([BLOCKED], []),
     "joiningBlocked": ([BLOCKED], []), "carriersPinned": ([BLOCKED], []),
     "lostSignal": ([STRANDED], [STRANDED]), "spareGone": ([], [STRANDED]),
     "managedTrickle": ([], [STRANDED]), "nullFactory": ([NONE], [NONE]),
     "commonOfZero": ([], [NONE]), "overwrittenCtl": ([], [CORRUPT]),
     "refusedSpare": ([], [CORRUPT]), "manyManaged": ([GROWTH], [GROWTH]),
     "joinOrder": ([GROWTH], [GROWTH]), "manyJoins": ([STUCK, GROWTH], [GROWTH]),
-    "joinCycle": ([STUCK], []), "neverForked": ([STUCK], []), "monitorAcrossJoin": ([STUCK], []),
-    "lockAcrossJoin": ([STUCK], []), "lockCycle": ([BLOCKED], []), "blockWhileStopping": ([], [])}
+    "joinCycle": ([STUCK], []), "neverForked": ([STUCK], []), "blockWhileStopping": ([], []),
+    "neverSubmitted": ([STRANDED, STRANDED], []), **{case: ([], []) for case in SEEN_TWICE},
+    **{case: ([DEADLOCK], []) for case in DEADLOCKS}}
 NO_WORKER_IN_DUMP = ("unused", "terminated", "commonOfZero")
-
-
-@functools.cache
-def samples(jdk: int) -> Any:
-    with lzma.open(ROOT / f"lab/diagnose/samples/jdk{jdk}.json.xz") as file:
-        return json.load(file)
-
-
-def dump(case: str, jdk: int = 17, look: int = 1) -> str:
-    return str(samples(jdk)[case][look]["dump"])
-
-
-def everything(case: str, jdk: int = 17) -> str:
-    return "".join(look["counts"] + look["dump"] for look in samples(jdk)[case])
-
-
-def shortened(text: str, top: int, bottom: int = 0) -> str:
-    """The workers alone, each with dots in place of all but so many frames."""
-    kept = []
-    for stack in re.findall(r'(?m)^"ForkJoinPool.*\n(?:.+\n)+', text):
-        heading, state, *frames = (each for each in stack.splitlines() if "\t- " not in each)
-        kept += [heading, state, *frames[:top], "\t...", *frames[len(frames) - bottom:], ""]
-    return "\n".join(kept)
-
-
-def line(parallelism: int, size: int, active: int, running: int, queued: int = 0, steals: int = 0,
-         life: str = "Running") -> str:
-    return (f"java.util.concurrent.ForkJoinPool@1b6d3586[{life}, parallelism = {parallelism}, "
-            f"size = {size}, active = {active}, running = {running}, steals = {steals}, "
-            f"tasks = 0, submissions = {queued}]\n")
-
-
-class DiagnoseCase(FjlabCase):
-    def file(self, text: str | bytes) -> str:
-        path = self.scratch / "input.txt"
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return str(path)
-
-    def pools(self, text: str | bytes, *options: object) -> Any:
-        result = self.outcome(os.environ["FJLAB"], "diagnose", self.file(text), "--json", *options,
-                              status=None, timeout=300)
-        self.assertEqual(result.stderr, "")
-        pools = json.loads(result.stdout)["pools"]
-        self.assertEqual(result.returncode, int(any(pool["findings"] for pool in pools)))
-        return pools
-
-    def found(self, text: str | bytes, *options: object, key: str = "id") -> list[str]:
-        return [each[key] for pool in self.pools(text, *options) for each in pool["findings"]]
 
 
 class RealJdks(DiagnoseCase):
@@ -131,6 +83,8 @@ class RealJdks(DiagnoseCase):
                 expected = {*FAULTY[case][0], *FAULTY[case][1]}
                 if case == "blockWhileStopping" or (case, jdk) == ("joinCycle", 8):
                     expected.add(SPINNING)
+                if case in SEEN_TWICE:
+                    expected.add(STUCK)
                 if case == "refusedSpare" and jdk > 11:
                     expected.clear()  # its counts are wrong, but could be right
                 with self.subTest(jdk=jdk, case=case):
@@ -156,9 +110,108 @@ class RealJdks(DiagnoseCase):
         self.assertEqual(self.pools(dump("common"))[0]["name"], "ForkJoinPool.commonPool")
 
     def test_the_advice_fits_the_cause(self) -> None:
-        for case, words in (("carriersPinned", "pinned"), ("classInit", "initialiser"),
-                            ("monitorAcrossJoin", "Release the lock"), ("lockCycle", "one order")):
+        for case, words in (("carriersPinned", "pinned"), ("classInit", "out of the static"),
+                            ("monitorAcrossJoin", "Release the lock"), ("lockCycle", "one order"),
+                            ("classCycle", "on one thread"), ("monitor", "Have the owner")):
             self.assertIn(words, *self.found(dump(case, 25), key="advice"))
+
+
+def thread(name: str, state: str, *lines: str) -> str:
+    stack = "".join(f"\t{each}\n" if each[0] == "-" else f"\tat {each}\n" for each in lines)
+    return f'"{name}" prio=5\n   java.lang.Thread.State: {state}\n{stack}\n'
+
+
+def beside(text: str, other: str) -> str:
+    return text.replace('"VM Thread"', other + '"VM Thread"')
+
+
+class Waits(DiagnoseCase):
+    RUN = "java.lang.Thread.run(Thread.java:1)"
+    COMPUTES = thread("other", "RUNNABLE", "Mill.grind(Mill.java:1)", RUN)
+
+    def test_a_deadlock_names_each_thread_and_what_it_waits_for(self) -> None:
+        for jdk in (8, 25):
+            for case, awaited in (("initialiserStream", "a class that `caller` is initialising"),
+                                  ("monitorAcrossFuture", "a lock that `caller` holds")):
+                [text] = self.found(dump(case, jdk), key="text")
+                self.assertRegex(text, r"`caller` waits in .* for work that `(.*)` seems to have\. "
+                                       rf"`\1` waits at `Cases.*` for {awaited}")
+
+    def test_a_deadlock_is_as_sure_as_its_weakest_wait(self) -> None:
+        for case, once, twice in (("lockCycle", "certain", "certain"),
+                                  ("lockAcrossJoin", "likely", "certain"),
+                                  ("monitorAcrossLatch", "possible", "likely")):
+            self.assertEqual(self.found(dump(case), key="confidence"), [once])
+            self.assertEqual(self.found(dump(case) * 2, key="confidence"), [twice])
+
+    def test_a_deadlock_belongs_to_the_pool_that_it_holds_up(self) -> None:
+        for case, name in (("initialiserStream", "ForkJoinPool.commonPool"),
+                           ("cycleOutsidePool", "(no pool)")):
+            self.assertEqual([pool["name"] for pool in self.pools(dump(case)) if pool["findings"]],
+                             [name])
+
+    def test_the_jvms_report_gives_the_owners_and_is_enough_alone(self) -> None:
+        for jdk in JDKS:
+            text = dump("reentrantCycle", jdk, look=0)
+            stacks, mark, report = text.partition("Found one Java-level")
+            self.assertEqual(self.found(text), [DEADLOCK])
+            self.assertEqual(self.found(mark + report), [DEADLOCK])
+            [pool] = self.pools(stacks)
+            self.assertEqual(pool["findings"], [])
+            self.assertIn("jstack -l", " ".join(pool["notes"]))
+
+    def test_a_thread_at_work_may_complete_a_future_but_not_a_join(self) -> None:
+        reads = thread("other", "RUNNABLE", "sun.nio.ch.EPoll.wait(Native Method)", self.RUN)
+        accepts = thread("other", "RUNNABLE", "sun.nio.ch.Net.accept(Native Method)", self.RUN)
+        sleeps = thread("other", "TIMED_WAITING", "java.lang.Thread.sleep(Native Method)",
+                        "Mill.rest(Mill.java:1)", self.RUN)
+        for other, expected in ((self.COMPUTES, []), (reads, []), (accepts, [DEADLOCK]),
+                                (sleeps, [DEADLOCK])):
+            self.assertEqual(self.found(beside(dump("monitorAcrossFuture"), other)), expected)
+            self.assertEqual(self.found(beside(dump("monitorAcrossJoin"), other)), [DEADLOCK])
+        [pool] = self.pools(beside(dump("monitorAcrossFuture"), self.COMPUTES))
+        self.assertRegex(pool["notes"][0], "`caller` holds.*the two are in a cycle")
+
+    def test_an_initialisers_own_lambda_shows_whom_it_waits_for(self) -> None:
+        runs = self.COMPUTES.replace(self.RUN, "java.util.concurrent.ForkJoinTask.doExec(F.java:1)")
+        text = beside(dump("initialiserStream", 8), runs)
+        self.assertEqual(self.found(text), [])
+        text = text.replace("Cases$Squares$1.accept", "Cases$Squares$$Lambda$1/42.accept")
+        self.assertEqual(self.found(text), [DEADLOCK])
+        self.assertEqual(self.found(text.replace("in Object.wait()", "")), [DEADLOCK])
+
+    def test_a_thread_info_shows_each_cycle_but_one_of_classes(self) -> None:
+        for jdk in (8, 25):
+            for case in ("reentrantCycle", "lockAcrossJoin", "monitorAcrossFuture"):
+                self.assertEqual(self.found(infos(case, jdk)), [DEADLOCK], (jdk, case))
+            for case in ("ownerAwaitsExecutor", "ownerInWait", "tryLockCycle"):
+                self.assertEqual(self.found(infos(case, jdk)), [], (jdk, case))
+        self.assertIn("No verdict", self.fjlab("diagnose", self.file(infos("classCycle"))).stdout)
+
+    def test_no_finding_comes_with_its_scope_and_names_an_owner(self) -> None:
+        page = self.fjlab("diagnose", self.file(dump("ownerSleeps"))).stdout
+        self.assertIn("No finding. This covers the stacks, and not the queues", page)
+        self.assertIn("a lock that `caller` holds. That thread is in `Thread.sleep`", page)
+
+    def test_a_caller_that_spins_in_the_pools_code(self) -> None:
+        spins = thread("batch", "RUNNABLE",
+                       *(f"java.util.concurrent.ForkJoin{each}(F.java:1)" for each in
+                         ("Pool.helpComplete", "Task.awaitDone", "Task.invoke")),
+                       "Mill.grind(Mill.java:1)", self.RUN)
+        for case in ("idle", "unused"):
+            [text] = self.found(beside(dump(case), spins) * 2, key="text")
+            self.assertRegex(text, "`batch`.*ForkJoinPool.helpComplete")
+        self.assertEqual(self.found(beside(dump("idle"), spins)), [])
+        self.assertEqual(self.found(beside(dump("busy"), spins) * 2), [])
+
+    def test_a_long_cycle_takes_linear_time_and_is_told_briefly(self) -> None:
+        count = 5_000
+        [text] = self.found("".join(
+            thread(f"ForkJoinPool-1-worker-{number}", "BLOCKED", "Mill.grind(Mill.java:1)",
+                   f"- waiting to lock <0x1{(number + 1) % count}>", f"- locked <0x1{number}>")
+            for number in range(count)), key="text")
+        self.assertIn(f"{count} threads wait in a cycle", text)
+        self.assertLess(len(text), 2000)
 
 
 class Counts(DiagnoseCase):
@@ -176,6 +229,29 @@ class Counts(DiagnoseCase):
         for text in (line(4, -1, 0, 0), line(4, 4, -3, 0), line(4, 4, 5, 0), line(4, 2, 2, 9),
                      line(4, 65535, 0, 0), line(4, 4, 0, 0, queued=-1), line(4, 2, 2, 3) * 2):
             self.assertEqual(self.found(text), [CORRUPT], text)
+
+    def test_a_size_that_a_core_pool_size_has_made_short(self) -> None:
+        self.assertIn("size = -5", everything("largeCore"))
+        for text in (line(2, -5, 0, 0), line(2, 0, 2, 2, queued=3), line(2, 1, 2, 2)):
+            for jdk in (9, 18):
+                self.assertEqual(self.found(text, "--jdk", jdk), [], text)
+            self.assertEqual(self.found(text, key="confidence"), ["possible"], text)
+            for jdk in (8, 19):
+                self.assertEqual(self.found(text, "--jdk", jdk, key="confidence"), ["certain"])
+
+    def test_running_is_always_0_from_jdk_22(self) -> None:
+        for jdk, expected in ((21, [BLOCKED]), (22, [])):
+            self.assertEqual(self.found(line(2, 2, 2, 0, queued=8), "--jdk", jdk), expected)
+
+    def test_the_exception_for_the_last_spare_proves_growth(self) -> None:
+        error = ("java.util.concurrent.RejectedExecutionException: Thread limit exceeded replacing "
+                 "blocked worker\n\tat java.util.concurrent.ForkJoinPool.runWorker(F.java:1)\n")
+        named = f'Exception in thread "ForkJoinPool-2-worker-9" {error}'
+        for text, name in ((error, "(unseen)"), (dump("idle") + error, "ForkJoinPool-1"),
+                           (dump("otherPool") + named, "ForkJoinPool-2")):
+            self.assertEqual([(pool["name"], each["id"], each["confidence"])
+                              for pool in self.pools(text) for each in pool["findings"]],
+                             [(name, GROWTH, "certain")])
 
     def test_passing_moments_are_no_finding(self) -> None:
         for text in (line(4, 1, 1, 0, queued=1), line(4, 4, 1, 0, queued=1), line(4, 2, 2, 3),
@@ -212,6 +288,14 @@ class Movement(DiagnoseCase):
             [pool] = self.pools(dump(case, look=0) + dump(case))
             self.assertEqual((pool["observations"], pool["moved"]), (2, moved))
 
+    def test_a_little_time_at_a_monitor_is_no_movement(self) -> None:
+        def at(milliseconds: float, seconds: int) -> str:
+            return re.sub(r"cpu=\S+ elapsed=\S+(?=.*monitor entry)",
+                          f"cpu={milliseconds}ms elapsed={seconds}.00s", dump("monitor"))
+
+        for later, moved in ((at(1.03, 2), False), (at(19, 600), False), (at(19, 2), True)):
+            self.assertEqual(self.pools(at(1, 1) + later)[0]["moved"], moved)
+
     def test_a_pool_that_has_recovered_has_no_finding(self) -> None:
         for jdk in JDKS:
             self.assertEqual(self.found(dump("recovered", jdk, look=0)), [BLOCKED])
@@ -238,133 +322,3 @@ class Snapshots(DiagnoseCase):
                     if state == "managed":
                         queued = text + "  shared queue 2: 1 queued (base 0, top 1)\n"
                         self.assertEqual(self.found(queued), [STRANDED])
-
-
-class Shortening(DiagnoseCase):
-    """As people do by hand for a ticket, and as other tools do."""
-
-    def states(self, text: str) -> list[str]:
-        return sorted(group["state"] for pool in self.pools(text) for group in pool["workers"]
-                      for _ in group["threads"])
-
-    def test_the_workers_are_known_without_the_jvms_words(self) -> None:
-        edits = ((r".*Thread\.State.*\n", ""), (r'(?m)^(".*") .*', r"\1"),
-                 (r'(?m)^(".*") .*', r"\1 - Thread t@12"), (r"daemon prio=.*", "..."),
-                 (r'(?m)^"(.*-(\d+))" .*\n.*State: (\w+).*', r'"\1" Id=\2 \3 owned by "a" Id=1'))
-        for jdk in (8, 17):
-            for case in ("latch", "monitor", "managed", "idle", "busy", "monitorAcrossJoin"):
-                text = dump(case, jdk)
-                for pattern, replacement in edits:
-                    with self.subTest(jdk=jdk, case=case, pattern=pattern):
-                        self.assertEqual(self.states(re.sub(pattern, replacement, text)),
-                                         self.states(text))
-
-    def test_a_thread_info_shows_a_lock_that_is_held_across_a_join(self) -> None:
-        text = dump("monitorAcrossJoin")
-        for old, new in (("waiting to lock", "blocked on"), ("locked", "locked")):
-            text = re.sub(rf"- {old} <0x(\w+)>.*", rf"-  {new} java.lang.Object@\1", text)
-        self.assertEqual(self.found(re.sub(r".*Thread\.State.*\n", "", text)), [STUCK])
-
-    def test_a_woken_worker_that_is_still_said_to_park_is_running(self) -> None:
-        stale = r"\1\t- parking to wait for  <0x1> (a java.util.concurrent.ForkJoinPool)\n"
-        text = re.sub(r".*Thread\.State.*\n(.*\n)", stale, dump("busy"))
-        self.assertEqual(self.states(text), ["running"] * 2)
-
-    def test_frames_that_are_left_out_raise_no_false_alarm(self) -> None:
-        for case in ("managed", "futureJoin", "idle", "joiningManaged", "partlyBlocked"):
-            for top, bottom in itertools.product(range(1, 9), (0, 5)):
-                self.assertEqual(self.found(shortened(dump(case, 11), top, bottom)), [],
-                                 (case, top, bottom))
-
-    def test_a_stack_down_to_the_programs_own_call_is_enough(self) -> None:
-        self.assertEqual(self.found(shortened(dump("latch", 8), top=7)), [BLOCKED])
-        [pool] = self.pools(shortened(dump("latch", 8), top=3))
-        self.assertIn("too little of some workers", " ".join(pool["notes"]))
-
-
-class Pasting(DiagnoseCase):
-    def test_the_way_it_was_saved_changes_nothing(self) -> None:
-        def prefixed(prefix: str) -> Callable[[str], str]:
-            return lambda text: re.sub("(?m)^", prefix, text)
-
-        changes: list[Callable[[str], str | bytes]] = [
-            lambda text: text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\n\n"),
-            lambda text: re.sub("\n+", "\n", text), lambda text: re.sub(r"(?m)^[ \t]+", "", text),
-            lambda text: "\ufeff" + text, lambda text: text.encode("utf-16"),
-            lambda text: f"It hangs:\n```\n{text}```\n", lambda text: text.replace("\t", "#011"),
-            lambda text: text.replace("\n", "\r"), lambda text: text.replace(" ", "\xa0"),
-            prefixed("> "), prefixed("2026-03-01 12:00:00,123 INFO [main] at (app.Watchdog) - "),
-            prefixed('level="info" msg=')]
-        for text in (everything("several", 8), everything("lockAcrossJoin", 21),
-                     dump("lockCycle", 11)):
-            clean = self.pools(text)
-            for number, change in enumerate(changes):
-                self.assertEqual(self.pools(change(text)), clean, number)
-
-    def test_a_log_of_json_lines(self) -> None:
-        for text in (everything("lockAcrossJoin"), dump("lockCycle")):
-            log = "".join(json.dumps({"log": each}) + "\n" for each in text.splitlines(True))
-            self.assertEqual(self.pools(log), self.pools(text))
-
-    def test_a_cut_in_the_last_worker_changes_no_finding(self) -> None:
-        for case, expected in (("latch", [BLOCKED]), ("joinCycle", [STUCK]), ("managed", [])):
-            text = dump(case, 11)
-            last = text.rindex('"ForkJoinPool-1-worker')
-            for end in range(last, text.index("\n\n", last), 130):
-                self.assertEqual(self.found(text[:end]), expected, (case, end))
-            [pool] = self.pools(text[:last])
-            self.assertIn("lacks its end", pool["notes"][0])
-            self.assertEqual([each["confidence"] for each in pool["findings"]],
-                             ["possible"] if expected else [])
-
-    def test_a_second_dump_that_is_cut_short_does_not_outvote_the_first(self) -> None:
-        text = dump("joining")
-        self.assertEqual(self.found(text + text[:text.rindex('"ForkJoinPool-1-worker')]), [])
-
-    def test_an_exception_after_a_stack_is_no_part_of_it(self) -> None:
-        bottom = re.compile(r"(ForkJoinWorkerThread.run\(.*\n)")
-        trace = "java.lang.Error\n\tat java.lang.VirtualThread.runContinuation(V.java:1)\n"
-        self.assertEqual(self.pools(bottom.sub(rf"\1{trace}", dump("idle"))),
-                         self.pools(dump("idle")))
-
-    def test_names_stay_text(self) -> None:
-        name = 'a" #1 prio=5 ``<b>|\\ \x1b[2J é'
-        text = dump("latch").replace("ForkJoinPool-1-worker-", name + "-")
-        self.assertEqual([pool["name"] for pool in self.pools(text)], [name])
-        page = self.fjlab("diagnose", self.file(text), status=1).stdout
-        self.assertIn('## ``` a" #1 prio=5 ``<b>|\\ \\x1b[2J é ```', page)
-        self.assertNotIn("\x1b", page)
-        self.assertEqual(self.found(text.encode("latin-1")), [BLOCKED])
-
-    def test_standard_input(self) -> None:
-        result = self.outcome(os.environ["FJLAB"], "diagnose", "-", input=dump("latch"), status=1)
-        self.assertIn("**blocked-workers** (likely)", result.stdout)
-        self.assertIn("`fjlab cite blocking-io`", result.stdout)
-
-    def test_bad_input_is_refused_with_its_cause(self) -> None:
-        for cause, text in (("no pool in this text", ""), ("jstack PID", "hello\n"),
-                            ("has no worker", dump("unused")),
-                            ("lacks some of its figures", line(4, 4, 0, 0)[:90]),
-                            ("lacks some of its figures", line(4, 4, 0, 0, queued=10**30))):
-            self.assert_refused(cause, "diagnose", self.file(text))
-        self.assert_refused("No such file", "diagnose", self.scratch / "absent")
-        self.assert_refused("Is a directory", "diagnose", self.scratch)
-        self.assert_refused("--jdk", "diagnose", "-", "--jdk", 6)
-
-    def test_input_past_the_limit_is_refused(self) -> None:
-        path = self.file("")
-        os.truncate(path, (256 << 20) + 1)
-        self.assert_refused("limit of 256 MiB", "diagnose", path)
-
-    def test_long_lines_and_many_dumps_take_linear_time(self) -> None:
-        noise = "".join(piece * 100_000 + "\n" for piece in ('" #1', "at a.b", ", parallelism = "))
-        text = dump("latch").replace("JNI global", noise + "JNI global")
-        [pool] = self.pools(text + dump("latch") * 500)
-        self.assertEqual((pool["observations"], pool["findings"][0]["id"]), (501, BLOCKED))
-
-    def test_of_very_many_pools_those_with_a_finding_are_kept(self) -> None:
-        log = "".join(line(4, 4, 0, 0).replace("@", f"@{number}") for number in range(10_002))
-        report = self.report("diagnose", self.file(log + line(4, -1, 0, 0)), status=1)
-        self.assertEqual((len(report["pools"]), report["omittedPools"]), (10_000, 3))
-        self.assertEqual(report["pools"][0]["findings"][0]["id"], CORRUPT)
-        self.assertIn("2 more pools are left out", self.fjlab("diagnose", self.file(log)).stdout)

@@ -1,5 +1,7 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -10,20 +12,24 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinPool.ForkJoinWorkerThreadFactory;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
 import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 
 /**
  * Puts pools in the state that the method named by its argument describes. Then it answers each
- * line of input with their toString(), on one line. It has no lambdas, so that JDK 7 can run it.
+ * line of input with their toString(), on one line, and the end of the input with each thread's
+ * ThreadInfo. It has no lambdas, so that JDK 7 can run it.
  */
 public class Cases {
   static final List<ForkJoinPool> pools = new ArrayList<>();
@@ -42,6 +48,9 @@ public class Cases {
       if (look == 2) secondLook.countDown();
       Thread.sleep(400);
       System.out.println(pools);
+    }
+    for (ThreadInfo thread : ManagementFactory.getThreadMXBean().dumpAllThreads(true, true)) {
+      System.out.print(thread);
     }
     Runtime.getRuntime().halt(0);
   }
@@ -92,6 +101,104 @@ public class Cases {
 
   static void carriersBusy() throws Exception { virtual(2, Work.COMPUTE); }
 
+  static void largeCore() throws Exception { startAll(tuned(2, 9, 1, 60_000)); }
+
+  static void joinOfOtherPool() {
+    final ForkJoinPool inner = pool(1);
+    pool(2).execute(new Task() {
+      @Override void run() { inner.submit(runnable(task(Work.SLEEP_MANAGED))).join(); }
+    });
+  }
+
+  static void futureOfTimer() throws Exception {
+    Executors.newScheduledThreadPool(1).schedule(runnable(task(Work.NAP)), 1, TimeUnit.HOURS);
+    orphanFuture();
+  }
+
+  // Healthy pools, in which a worker waits for an owner that will go on
+
+  static void ownerSleeps() throws Exception { holdMonitor(task(Work.SLEEP)); }
+
+  static void ownerHasTimeout() throws Exception { holdMonitor(task(Work.TIMED_LATCH)); }
+
+  static void ownerAwaitsExecutor() throws Exception {
+    holdMonitor(getOf(Executors.newSingleThreadExecutor().submit(runnable(task(Work.SLEEP)))));
+  }
+
+  static void ownerAwaitsWorker() throws Exception {
+    holdMonitor(getOf(pool(1).submit(task(Work.SLEEP_MANAGED))));
+  }
+
+  static void ownerJoinsSleeper() throws Exception {
+    holdMonitor(joinOf(outside(task(Work.SLEEP))));
+  }
+
+  /** The dump says that the caller has locked the monitor, which its wait has given up. */
+  static void ownerInWait() throws Exception {
+    outside(new Task() {
+      @Override void run() throws Exception {
+        lock.lock();
+        synchronized (monitor) { monitor.wait(); }
+      }
+    });
+    ForkJoinPool pool = startAll(pool(4));
+    pool.execute(new Task() {
+      @Override void run() throws Exception {
+        synchronized (monitor) { Work.SLEEP.perform(); }
+      }
+    });
+    give(pool, 1, Work.LOCK);
+    give(pool, 1, Work.SLEEP_LOCKED);
+  }
+
+  static void slowInitialiser() throws Exception {
+    outside(task(Work.PINNED));
+    give(startAll(pool(3)), 2, Work.PINNED);
+  }
+
+  static void tryLockCycle() throws Exception { crossLocks(3600); }
+
+  // Deadlocks, each beside an idle worker
+
+  static void reentrantCycle() throws Exception { crossLocks(0); }
+
+  static void classCycle() throws Exception {
+    ForkJoinPool pool = startAll(pool(3));
+    give(pool, 1, Work.HEN);
+    give(pool, 1, Work.EGG);
+  }
+
+  static void subclassCycle() throws Exception {
+    ForkJoinPool pool = startAll(pool(3));
+    give(pool, 1, Work.BASE);
+    give(pool, 1, Work.DERIVED);
+  }
+
+  /** A second pool has a task that can go on. */
+  static void initialiserStream() throws Exception {
+    give(pool(1), 1, Work.SLEEP_MANAGED);
+    pools.add(startAll(ForkJoinPool.commonPool()));
+    outside(task(Work.SQUARES));
+  }
+
+  static void monitorAcrossLatch() throws Exception { holdMonitor(task(Work.LATCH)); }
+
+  static void monitorAcrossFuture() throws Exception { holdMonitor(task(Work.FUTURE)); }
+
+  static void monitorAcrossThreadJoin() throws Exception {
+    startAll(pool(2)).execute(new Task() {
+      @Override void run() throws Exception {
+        synchronized (monitor) { outside(task(Work.SLEEP_LOCKED)).join(); }
+      }
+    });
+  }
+
+  static void cycleOutsidePool() throws Exception {
+    startAll(pool(2));
+    outside(task(Work.HEN));
+    outside(task(Work.EGG));
+  }
+
   // Blocked workers
 
   static void latch() throws Exception { give(pool(4), 10, Work.LATCH); }
@@ -139,11 +246,7 @@ public class Cases {
     startAll(pool(3));
   }
 
-  static void classInit() {
-    new Thread("caller") {
-      @Override public void run() { Table.touch(); }
-    }.start();
-  }
+  static void classInit() { outside(task(Work.TABLE)); }
 
   static void carriersPinned() throws Exception { virtual(4, Work.PINNED); }
 
@@ -161,7 +264,8 @@ public class Cases {
 
   /** K5. JDK 7 and 11 lack it, and there the only worker blocks without a spare. */
   static void spareGone() throws Exception {
-    ForkJoinPool pool = JAVA == 7 ? pool(1, limited(1)) : JAVA == 8 ? pool(1) : shortLived();
+    ForkJoinPool pool = JAVA == 7 ? pool(1, limited(1)) : JAVA == 8 ? pool(1)
+        : tuned(1, 0, JAVA == 11 ? 0 : 1, 200);
     give(pool, 1, Work.MANAGED);
     Thread.sleep(JAVA == 8 ? 5000 : 1000);
     give(pool, 1, Work.NAP);
@@ -169,6 +273,12 @@ public class Cases {
 
   /** K5 on JDK 8, with no wait for a timeout. */
   static void managedTrickle() throws Exception { give(pool(2), 10, Work.MANAGED); }
+
+  static void neverSubmitted() throws Exception {
+    startAll(pool(2));
+    startAll(pool(2));
+    awaitOutside(task(Work.NAP));
+  }
 
   static void nullFactory() { awaitOutside(pool(2, limited(0)).submit(task(Work.NAP))); }
 
@@ -220,6 +330,22 @@ public class Cases {
     }));
   }
 
+  static void orphanFuture() throws Exception {
+    give(startAll(pool(2)), 1, Work.FUTURE);
+    outside(task(Work.FUTURE));
+  }
+
+  /** No dump shows who holds a read lock. */
+  static void upgradedLock() throws Exception {
+    awaitOutside(startAll(pool(2)).submit(new Task() {
+      @Override void run() {
+        ReentrantReadWriteLock both = new ReentrantReadWriteLock();
+        both.readLock().lock();
+        both.writeLock().lock();
+      }
+    }));
+  }
+
   static void monitorAcrossJoin() {
     pool(2).execute(new Task() {
       @Override void run() throws Exception {
@@ -252,7 +378,7 @@ public class Cases {
 
   enum Work {
     COMPUTE, COMPUTE_LOCKED, LATCH, UNTIL_SECOND_LOOK, SLEEP, SLEEP_LOCKED, NAP, LOCK, SOCKET,
-    MANAGED, FUTURE, PINNED, TABLE;
+    MANAGED, SLEEP_MANAGED, TIMED_LATCH, FUTURE, PINNED, HEN, EGG, BASE, DERIVED, SQUARES, TABLE;
 
     void perform() throws Exception {
       switch (this) {
@@ -265,9 +391,16 @@ public class Cases {
         case NAP: Thread.sleep(150); break;
         case LOCK: lock.lock(); break;
         case SOCKET: new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).accept(); break;
-        case MANAGED: ForkJoinPool.managedBlock(new Blocker()); break;
+        case MANAGED: ForkJoinPool.managedBlock(new Blocker(LATCH)); break;
+        case SLEEP_MANAGED: ForkJoinPool.managedBlock(new Blocker(SLEEP)); break;
+        case TIMED_LATCH: never.await(1, TimeUnit.HOURS); break;
         case FUTURE: new CompletableFuture<Void>().join(); break;
         case PINNED: Sleeper.touch(); break;
+        case HEN: Hen.touch(); break;
+        case EGG: Egg.touch(); break;
+        case BASE: Base.touch(); break;
+        case DERIVED: Derived.touch(); break;
+        case SQUARES: Squares.touch(); break;
         default: Table.touch();
       }
     }
@@ -288,10 +421,14 @@ public class Cases {
   }
 
   static class Blocker implements ForkJoinPool.ManagedBlocker {
+    final Work work;
+
+    Blocker(Work work) { this.work = work; }
+
     @Override public boolean isReleasable() { return false; }
 
     @Override public boolean block() throws InterruptedException {
-      never.await();
+      if (work == Work.SLEEP) Thread.sleep(600_000); else never.await();
       return true;
     }
   }
@@ -338,6 +475,39 @@ public class Cases {
     static void touch() {}
   }
 
+  static class Hen {
+    static { task(Work.NAP).compute(); Egg.touch(); }
+
+    static void touch() {}
+  }
+
+  static class Egg {
+    static { task(Work.NAP).compute(); Hen.touch(); }
+
+    static void touch() {}
+  }
+
+  static class Base {
+    static { task(Work.NAP).compute(); Derived.touch(); }
+
+    static void touch() {}
+  }
+
+  static class Derived extends Base {
+    static void touch() {}
+  }
+
+  /** The nap lets a worker take the stream's other half. */
+  static class Squares {
+    static {
+      Arrays.stream(new int[2]).parallel().forEach(new IntConsumer() {
+        @Override public void accept(int index) { task(Work.NAP).compute(); touch(); }
+      });
+    }
+
+    static void touch() {}
+  }
+
   static class Streams {
     static void each(final Work work) {
       Arrays.stream(new int[2]).parallel().forEach(new IntConsumer() {
@@ -350,6 +520,52 @@ public class Cases {
     return new Task() {
       @Override void run() throws Exception { work.perform(); }
     };
+  }
+
+  static Runnable runnable(final Task task) {
+    return new Runnable() {
+      @Override public void run() { task.compute(); }
+    };
+  }
+
+  static Task getOf(final Future<?> future) {
+    return new Task() {
+      @Override void run() throws Exception { future.get(); }
+    };
+  }
+
+  static Task joinOf(final Thread thread) {
+    return new Task() {
+      @Override void run() throws Exception { thread.join(); }
+    };
+  }
+
+  /** Two of three workers need the monitor, which a caller holds while it does `meanwhile`. */
+  static void holdMonitor(final Task meanwhile) throws Exception {
+    outside(new Task() {
+      @Override void run() throws Exception {
+        synchronized (monitor) { meanwhile.run(); }
+      }
+    });
+    give(startAll(pool(3)), 2, Work.SLEEP_LOCKED);
+  }
+
+  /** A worker and a caller each hold one lock and ask for the other, with a timeout unless 0. */
+  static void crossLocks(final int seconds) throws Exception {
+    final CyclicBarrier eachHasOne = new CyclicBarrier(2);
+    final ReentrantLock[] locks = {new ReentrantLock(), new ReentrantLock()};
+    for (int i = 0; i < 2; i++) {
+      final int first = i;
+      Task task = new Task() {
+        @Override void run() throws Exception {
+          locks[first].lock();
+          eachHasOne.await();
+          if (seconds == 0) locks[1 - first].lock();
+          else locks[1 - first].tryLock(seconds, TimeUnit.SECONDS);
+        }
+      };
+      if (i == 0) outside(task); else startAll(pool(2)).execute(task);
+    }
   }
 
   /** Each of 40 tasks joins `awaited` or, if there is none, waits in managedBlock. */
@@ -393,12 +609,13 @@ public class Cases {
     return pools.get(pools.size() - 1);
   }
 
-  static ForkJoinPool shortLived() throws Exception {
+  static ForkJoinPool tuned(int parallelism, int corePoolSize, int minimumRunnable,
+      long keepAlive) throws Exception {
     pools.add(ForkJoinPool.class.getConstructor(int.class, ForkJoinWorkerThreadFactory.class,
         Thread.UncaughtExceptionHandler.class, boolean.class, int.class, int.class, int.class,
-        Predicate.class, long.class, TimeUnit.class).newInstance(1,
-        ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, false, 0, 256, JAVA == 11 ? 0 : 1,
-        null, 200, TimeUnit.MILLISECONDS));
+        Predicate.class, long.class, TimeUnit.class).newInstance(parallelism,
+        ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, false, corePoolSize, 256,
+        minimumRunnable, null, keepAlive, TimeUnit.MILLISECONDS));
     return pools.get(0);
   }
 
@@ -444,17 +661,21 @@ public class Cases {
     return pool;
   }
 
+  static Thread outside(Task task) {
+    Thread thread = new Thread(runnable(task), "caller");
+    thread.start();
+    return thread;
+  }
+
   static void awaitOutside(final ForkJoinTask<?> task) {
-    new Thread("caller") {
-      @Override public void run() { task.join(); }
-    }.start();
+    outside(new Task() {
+      @Override void run() { task.join(); }
+    });
   }
 
   static void virtual(int count, final Work work) throws Exception {
     for (int i = 0; i < count; i++) {
-      Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, new Runnable() {
-        @Override public void run() { task(work).compute(); }
-      });
+      Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, runnable(task(work)));
     }
   }
 

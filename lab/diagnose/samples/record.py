@@ -1,6 +1,7 @@
 """Run the cases of Cases.java on real JDKs, and store what they print in jdkN.json.xz.
 
 Each case is looked at twice: toString() and `jstack`, then toString() and `jcmd Thread.print -l`.
+The second look also has each `ThreadInfo` and, from JDK 21, what `Thread.dump_to_file` writes.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import lzma
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -23,7 +25,9 @@ ONLY = {"futureJoin": range(8, 99), "parallelStream": range(8, 99), "common": ra
         "commonOfZero": range(8, 99), "refusedSpare": range(8, 99), "joinOrder": range(7, 8),
         "blockWhileStopping": range(7, 9), "carriersIdle": range(21, 99),
         "carriersBusy": range(21, 99), "carriersPinned": range(21, 99),
-        "managedTrickle": range(8, 9)}
+        "managedTrickle": range(8, 9), "largeCore": range(9, 99), "orphanFuture": range(8, 99),
+        "futureOfTimer": range(8, 99), "initialiserStream": range(8, 99),
+        "monitorAcrossFuture": range(8, 99)}
 LIGHT = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
@@ -45,6 +49,13 @@ def record(jdk: Jdk, classes: str, case: str) -> list[dict[str, str]]:
                     raise Unusable(f"{case} failed on JDK {jdk.name}")
                 dump = output_of(tools / tool, *light, str(jvm.pid), *words, seconds=60)
                 looks.append({"counts": counts, "dump": dump})
+            if jdk.feature >= 21:
+                with tempfile.TemporaryDirectory() as folder:
+                    file = Path(folder) / "threads.txt"
+                    output_of(tools / "jcmd", *light, str(jvm.pid), "Thread.dump_to_file", file,
+                              seconds=60)
+                    looks[-1]["file"] = file.read_text()
+            looks[-1]["infos"] = jvm.communicate(timeout=60)[0]
         finally:
             jvm.kill()
     return looks

@@ -1,9 +1,9 @@
-// Why the workers that have a task do not go on.
+// Workers that wait without the pool's knowledge.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
+#include "diagnose/quoting.hpp"
 #include "diagnose/rules.hpp"
 
 namespace fjlab::diagnose {
@@ -11,18 +11,6 @@ namespace {
 
 using enum Confidence;
 using Life = Counts::Life;
-
-// The blocked workers whose lock a joiner holds.
-std::int64_t lockedOutByJoiners(const Facts& facts) {
-  if (facts.sighting == nullptr) return 0;
-  std::set<std::string_view> held;
-  for (const Thread& worker : facts.sighting->workers) {
-    if (worker.isInJoin) held.insert(worker.heldLocks.begin(), worker.heldLocks.end());
-  }
-  return facts.workersWhere([&](const Thread& worker) {
-    return worker.state == State::blocked && held.contains(worker.awaitedLock);
-  });
-}
 
 // Without stacks: every worker that the pool counts on is asleep.
 std::optional<Finding> blockedByCounts(const Facts& facts, std::string_view advice) {
@@ -36,7 +24,7 @@ std::optional<Finding> blockedByCounts(const Facts& facts, std::string_view advi
   // A worker that is just waking looks the same, so part of a pool must be seen twice.
   const bool isFull = counts.active >= counts.parallelism;
   const bool isFound = counts.queued() > 0 ? isFull || facts.persists(isTrouble)
-                                           : isFull && counts.active == counts.size;
+                                           : isFull && counts.active == facts.size();
   if (!isFound) return std::nullopt;
   const bool isDoubtful = mayBeBusy || counts.queued() == 0 || counts.active == 1;
   return Finding{
@@ -44,7 +32,7 @@ std::optional<Finding> blockedByCounts(const Facts& facts, std::string_view advi
       fmt::format("{} active and none is running, so they are blocked outside "
                   "managedBlock. {} queued. A thread dump would show where.{}",
                   workers(counts.active), tasks(counts.queued()),
-                  mayBeBusy ? " JDK 25 prints the same for a busy pool; give --jdk." : ""),
+                  mayBeBusy ? " JDK 22 and later print the same for a busy pool; give --jdk." : ""),
       advice, "blocking-io"};
 }
 
@@ -56,50 +44,14 @@ std::int64_t blockedWorkersSeen(const Facts& facts) {
 
 }  // namespace
 
-std::optional<Finding> stuckJoins(const Facts& facts) {
-  const std::int64_t joining = facts.joiners();
-  const std::int64_t lockedOut = lockedOutByJoiners(facts);
-  if (joining == 0 ||
-      joining + lockedOut + facts.workersThatAre(State::idle) != facts.seenWorkers()) {
-    return std::nullopt;
-  }
-  if (lockedOut > 0) {
-    return Finding{"stuck-joins", facts.confirmed(likely),
-                   fmt::format("{} waiting for a lock that is held across a join, and no other "
-                               "has a task. The JVM does not report this deadlock.",
-                               workers(lockedOut)),
-                   "Release the lock before the join, or fork only what does not need it.",
-                   "lock-across-join"};
-  }
-  const Sighting& sighting = *facts.sighting;
-  const auto mayWaitForOthers = [&](const Thread& worker) {
-    return worker.awaitsSubmission && sighting.otherPoolWorks;
-  };
-  if (sighting.outsiderRunsTask || facts.workersWhere(mayWaitForOthers) > 0) return std::nullopt;
-  // A joiner that is awake may be just about to find its task done.
-  const bool isDoubtful = sighting.otherPoolWorks || facts.workersThatAre(State::spinning) > 0;
-  const Confidence confidence = std::min(facts.confirmed(isDoubtful ? possible : likely),
-                                         sighting.otherPoolWorks ? possible : certain);
-  return Finding{
-      "stuck-joins", confidence,
-      fmt::format("{} waiting in a join, and none is running a task that could end it.{}",
-                  workers(joining),
-                  sighting.otherPoolWorks ? " Another pool may have the task." : ""),
-      "Look for a task that was never forked, tasks that join each other, or a "
-      "completer that nobody completes. A task should join only what it has forked.",
-      "join-cycle"};
-}
-
-// The one trouble that other workers' progress does not disprove.
-std::optional<Finding> deadlockedWorkers(const Facts& facts) {
-  const std::int64_t deadlocked = facts.workersWhere(&Thread::isDeadlocked);
-  if (deadlocked == 0) return std::nullopt;
-  return Finding{"blocked-workers", certain,
-                 fmt::format("{} in a deadlock on locks, which the JVM reports after the stacks. "
-                             "The pool still counts them as active, and replaces none.",
-                             workers(deadlocked)),
-                 "Take the locks in one order everywhere, or hold only one at a time.",
-                 "blocking-io"};
+std::string ownerOf(const Thread& waiter) {
+  const Step& owner = *waiter.owner;
+  const bool isClass = waiter.wait == Wait::initialiser;
+  const std::string place = placeOf(owner.call, owner.from);
+  return fmt::format("{} waits for a {} that {} {}. That thread is{}.", code(waiter.name),
+                     isClass ? "class" : "lock", code(owner.name),
+                     isClass ? "is initialising" : "holds",
+                     place.empty() ? " in the JDK's code" : place);
 }
 
 std::optional<Finding> blockedWorkers(const Facts& facts) {
@@ -133,18 +85,25 @@ std::optional<Finding> blockedWorkers(const Facts& facts) {
     finding.confidence = std::min(finding.confidence, likely);
     finding.text += " A dump does not show whether the pool has room for another worker.";
   }
+  const Thread* const waiter = facts.firstWithOwner();
+  if (waiter != nullptr) finding.text += ' ' + ownerOf(*waiter);
+  const auto awaitsClass = [](const Thread& worker) { return worker.wait == Wait::initialiser; };
   if (facts.workersWhere(&Thread::isCarrier) > 0) {
     finding.advice =
         "These carry virtual threads that are pinned, so no other virtual thread runs. Do not "
         "block in a class initialiser, under a native frame or, before JDK 24, in synchronized.";
-  } else if (facts.workersWhere(&Thread::awaitsClass) > 0) {
+  } else if (facts.workersWhere(awaitsClass) > 0) {
     finding.advice =
         "They wait for a class to be initialised. If its initialiser waits for this pool, as a "
         "parallel stream does, that is a deadlock: move the work out of the initialiser.";
     finding.cite = "lock-across-join";
+  } else if (waiter != nullptr) {
+    finding.advice =
+        "Have the owner release the lock before it waits, or hold it for less time. A spare "
+        "worker that needs the lock would wait too.";
   } else if (facts.counts != nullptr && facts.counts->life == Life::stopping) {
     finding.advice = "The pool cannot terminate until they return. Make each wait interruptible.";
-  } else if (facts.pool.name == "ForkJoinPool.commonPool") {
+  } else if (facts.pool.name == kCommonPool) {
     finding.text += " Parallel streams and CompletableFuture share this pool.";
   }
   return finding;

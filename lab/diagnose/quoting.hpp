@@ -1,0 +1,18 @@
+// Text from the input, made fit to be shown.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace fjlab::diagnose {
+
+// With each byte of a control or bidirectional character spelled as \xNN.
+std::string visible(std::string_view text);
+
+// The same, as a code span of Markdown that nothing in it can end.
+std::string code(std::string_view text);
+
+// " in `CALL` at `FROM`", without the parts that are empty.
+std::string placeOf(std::string_view call, std::string_view from);
+
+}  // namespace fjlab::diagnose
