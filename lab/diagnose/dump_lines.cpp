@@ -82,7 +82,9 @@ std::optional<StackLine> readRemark(std::string_view line) {
       if (take(rest, words)) return StackLine{kind, prefix, rest};
     }
     // The list of a thread's own synchronizers has no verb.
-    const bool isListed = startsWithOneOf(rest, {"<0x", "java.util.concurrent.locks."});
+    const bool isListed =
+        rest.starts_with("<0x") ||
+        (rest.starts_with("java.util.concurrent.locks.") && contains(upTo(rest, " "), "@"));
     if (isListed) return StackLine{Kind::holds, prefix, rest};
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #include "diagnose/graph.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace fjlab::diagnose {
@@ -56,11 +57,12 @@ Nodes spread(const Graph& graph, Nodes starts, Nodes& cameFrom) {
 // Kosaraju's algorithm.
 Nodes components(const Graph& graph) {
   const Graph backwards = reversed(graph);
-  const Nodes order = finishingOrder(graph);
+  Nodes order = finishingOrder(graph);
+  std::ranges::reverse(order);
   Nodes component(graph.size(), kNoNode);
-  for (auto root = order.rbegin(); root != order.rend(); ++root) {
-    if (component[*root] != kNoNode) continue;
-    for (const Node member : spread(backwards, {*root}, component)) component[member] = *root;
+  for (const Node root : order) {
+    if (component[root] != kNoNode) continue;
+    for (const Node member : spread(backwards, {root}, component)) component[member] = root;
   }
   return component;
 }

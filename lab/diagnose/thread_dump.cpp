@@ -7,12 +7,22 @@
 #include "diagnose/text.hpp"
 
 namespace fjlab::diagnose {
+namespace {
+
+// In whatever form.
+bool hasWorkersFrame(std::string_view line) {
+  return contains(line, "ForkJoinWorkerThread.java") ||
+         (contains(line, "runWorker") && contains(line, "ForkJoin"));
+}
+
+}  // namespace
 
 void DumpReader::read(std::string_view line) {
   constexpr std::size_t kLongestHeading = 16;  // in lines
   constexpr std::size_t kLongestPrefix = 1000;
   if (line.empty()) return;
   if (const std::optional<StackLine> stackLine = diagnose::readStackLine(line)) {
+    linesSinceStack_ = 0;
     prefix_ = stackLine->prefix.substr(0, kLongestPrefix);
     readWaitingLines(0);
     return readStackLine(*stackLine);
@@ -21,6 +31,12 @@ void DumpReader::read(std::string_view line) {
   const bool beginsReport = contains(line, "Java-level deadlock");
   if (!isBanner && !beginsReport && !contains(line, "JNI global ref")) {
     waiting_.push_back(line);
+    // Most of a log is far from any stack, and there only a sign of a worker matters.
+    const bool isFar = ++linesSinceStack_ > 2 * kLongestHeading && !isInReport_;
+    if (isFar && waiting_.size() > kLongestHeading &&
+        !contains(waiting_.front(), "\"ForkJoinPool") && !hasWorkersFrame(waiting_.front())) {
+      waiting_.pop_front();
+    }
     return readWaitingLines(kLongestHeading);
   }
   readWaitingLines(0);
@@ -91,10 +107,7 @@ void DumpReader::readWaitingLines(std::size_t kept) {
 
 void DumpReader::readOtherLine(std::string_view line) {
   const std::string_view text = withoutPrefix(line, prefix_);
-  if (contains(text, "ForkJoin") &&
-      (contains(text, "runWorker") || contains(text, "ForkJoinWorkerThread.java"))) {
-    shown_ = Sign::poolsFrames;
-  }
+  if (hasWorkersFrame(text)) shown_ = Sign::poolsFrames;
   if (const std::optional<Heading> heading = readHeading(line, prefix_)) {
     begin({.name = heading->name, .id = heading->id, .isQuoted = heading->isQuoted});
     const auto end = static_cast<std::size_t>(heading->rest.data() - line.data());

@@ -71,6 +71,7 @@ class DumpReader {
 
   // Lines that are no part of a stack wait until the next one shows what the prefix is.
   std::deque<std::string_view> waiting_;
+  std::size_t linesSinceStack_ = 0;
   std::string_view prefix_;
   std::optional<Entry> entry_;
   std::optional<Entry> guess_;

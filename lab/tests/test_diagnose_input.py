@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from typing import Any
 
 from diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, STUCK, DiagnoseCase, dump, everything, infos,
                            line, samples)
@@ -43,6 +44,10 @@ class Shortening(DiagnoseCase):
                                          self.states(text))
 
     def test_other_tools_headings_and_frames(self) -> None:
+        def gist(pool: Any) -> object:
+            return (pool["name"], pool["summary"], [each["call"] for each in pool["workers"]],
+                    [each["id"] for each in pool["findings"]])
+
         heading = r'(?m)^"(.*)" #(\d+) .*\n.*State: (\w+).*'
         frame = r"\tat (.*)\((.*)\)"
         forms = ((r'"\1" Id=\2 in \3', r"  at \1(\2)"), (r'"\1" **#\2** \3', r"\1(\2)"),
@@ -50,15 +55,14 @@ class Shortening(DiagnoseCase):
                  (r"Thread \2 (\1):\n  State: \3\n  Stack:", r"    \1(\2)"),
                  (r"Thread[#\2,\1,5,main] \3", r"\tat \1(\2)"), (r"\1 [\3]", r"\tat \1(\2)"),
                  (r'"\1" #\2 \3', r" - \1() @bci=1, line=7 (Compiled frame)"))
-        for case, stem in (("monitor", "Mill"), ("joining", "ForkJoinPool-1-worker")):
+        for case, stem in (("lockAcrossJoin", "Mill"), ("joining", "ForkJoinPool-1-worker")):
             text = dump(case).replace("ForkJoinPool-1-worker", stem)
             [clean] = self.pools(text)
             for new_heading, new_frame in forms:
                 changed = re.sub(frame, new_frame, re.sub(heading, new_heading, text))
                 with self.subTest(case=case, heading=new_heading):
                     [pool] = self.pools(re.sub("(?m)^", "[09:01:02 ERROR]: ", changed))
-                    self.assertEqual((pool["name"], pool["summary"], len(pool["findings"])),
-                                     (clean["name"], clean["summary"], len(clean["findings"])))
+                    self.assertEqual(gist(pool), gist(clean))
 
     def test_locks_are_told_apart_without_0x(self) -> None:
         for case, expected in (("lockAcrossJoin", [DEADLOCK]), ("ownerInWait", [])):
