@@ -5,7 +5,7 @@ if(APPLE)
   set(FORKJOIN_ORIGIN @loader_path)
   # These are defined only under a sanitizer, and Apple's linker must be told that they may be absent.
   set(FORKJOIN_LINK_FLAGS asan_address_is_poisoned asan_addr_is_in_fake_stack
-    asan_unpoison_memory_region sanitizer_finish_switch_fiber sanitizer_set_death_callback
+    asan_unpoison_memory_region sanitizer_finish_switch_fiber asan_set_error_report_callback
     sanitizer_start_switch_fiber tsan_create_fiber tsan_destroy_fiber tsan_get_current_fiber
     tsan_switch_to_fiber)
   list(TRANSFORM FORKJOIN_LINK_FLAGS PREPEND -Wl,-U,___)

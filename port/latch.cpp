@@ -19,7 +19,7 @@ Latch::Latch(int count, std::string_view name, port::Site site)
 }
 
 void Latch::countDown(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "countDown", site);
   port::Synchronized monitor(*this, site);
   if (count_ == 0) return;
   --count_;
@@ -27,20 +27,20 @@ void Latch::countDown(port::Site site) {
 }
 
 int Latch::getCount(port::Site site) const {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "getCount", site);
   const port::Synchronized monitor(*this, site);
   return count_;
 }
 
 void Latch::await(port::Site site) const {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "await", site);
   if (port::clearInterrupt(site)) throw InterruptedException();
   port::Synchronized monitor(*this, site);
   while (count_ > 0) monitor.wait(port::kForever, site);
 }
 
 bool Latch::await(port::Timeout timeout, port::Site site) const {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "await", site);
   if (port::clearInterrupt(site)) throw InterruptedException();
   port::Synchronized monitor(*this, site);
   // The only notification is the one for zero, so one wait is enough.
@@ -49,7 +49,7 @@ bool Latch::await(port::Timeout timeout, port::Site site) const {
 }
 
 void Latch::awaitUninterruptibly(port::Site site) const {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "awaitUninterruptibly", site);
   port::awaitUninterruptibly(*this, site, [this] { return count_ == 0; });
 }
 

@@ -16,21 +16,20 @@ bool Mutex::take(port::Site site) {
 }
 
 void Mutex::lock(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "lock", site);
   port::awaitUninterruptibly(*this, site, [&] { return take(site); });
 }
 
 bool Mutex::try_lock(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "try_lock", site);
   const port::Synchronized monitor(*this, site);
   return take(site);
 }
 
 void Mutex::unlock(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "unlock", site);
   port::Synchronized monitor(*this, site);
-  held_ = false;
-  plate_.setFree();
+  plate_.setFree(std::exchange(held_, false), site);
   monitor.notifyAll(site);
 }
 

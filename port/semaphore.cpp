@@ -30,24 +30,24 @@ bool Semaphore::take() {
 }
 
 void Semaphore::acquire(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "acquire", site);
   port::awaitUninterruptibly(*this, site, [this] { return take(); });
 }
 
 bool Semaphore::try_acquire(port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "try_acquire", site);
   const port::Synchronized monitor(*this, site);
   return take();
 }
 
 bool Semaphore::try_acquire_for(port::Timeout timeout, port::Site site) {
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "try_acquire_for", site);
   return port::awaitUninterruptibly(*this, timeout, site, [this] { return take(); });
 }
 
 void Semaphore::release(std::ptrdiff_t permits, port::Site site) {
   requirePermits(permits);
-  plate_.introduce(*this);
+  const port::Visit visit(plate_, *this, "release", site);
   port::Synchronized monitor(*this, site);
   if (permits > std::numeric_limits<std::ptrdiff_t>::max() - permits_) {
     throw std::overflow_error("a semaphore cannot count so many permits");

@@ -145,8 +145,9 @@ TEST_F(Groups, EachOfSeveralJoinersWaitsAndGetsTheFailure) {
     const Thread second = blockedOutsider(join);
     release();
   }
+  join();
   seeCall("afterwards", [&] { group.join(); });
-  expectSeen("join=throws Boom (2 times); afterwards=ok");
+  expectSeen("join=throws Boom (3 times); afterwards=ok");
 }
 
 TEST_F(Groups, AnEarlierJoinerTakesTheFailureFromNobody) {
@@ -340,8 +341,9 @@ TEST_F(Groups, JoinDoesNotWaitForTheTurnOfCancelledBodies) {
   }
   release();
   pool().awaitRest();
+  join();
   see("ran", ran.entries());
-  expectSeen("join=throws CancellationException (2 times); ran=[]");
+  expectSeen("join=throws CancellationException (3 times); ran=[]");
 }
 
 TEST_F(Groups, AfterShutdownNowNoFormStartsABody) {

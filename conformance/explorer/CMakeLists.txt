@@ -3,6 +3,9 @@ add_executable(explore_test ${tests})
 target_include_directories(explore_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(explore_test PRIVATE forkjoin::sim GTest::gmock GTest::gtest_main)
 set_target_properties(explore_test PROPERTIES UNITY_BUILD ON)
+if(FORKJOIN_SANITIZER MATCHES "address")
+  target_compile_definitions(explore_test PRIVATE FORKJOIN_TEST_HAS_ASAN)
+endif()
 gtest_discover_tests(explore_test DISCOVERY_MODE PRE_TEST)
 
 # The native object comes first, so that its inline functions are the ones that the linker keeps.

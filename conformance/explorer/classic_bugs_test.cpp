@@ -11,8 +11,10 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -211,12 +213,175 @@ void waitThatNobodyNotifies(bool repaired) {
   state.wait(0);
 }
 
+void relaxedCount(bool repaired) {
+  struct Box {
+    Atomic<int> owners{2};
+    Plain<int> value{7, "value"};
+  };
+  onTwoThreads([repaired, box = new Box] {
+    check(box->value.get() == 7, "the value is gone");
+    if (box->owners.fetch_sub(1, repaired ? std::memory_order_acq_rel : kRelaxed) == 1) delete box;
+  });
+}
+
+void changeInPlace(bool repaired) {
+  Mutex mutex;
+  Plain<std::vector<int>> queue{{}, "queue"};
+  onTwoThreads([&] {
+    std::unique_lock lock(mutex);
+    if (!repaired) lock.unlock();
+    queue.update([](std::vector<int>& items) { items.push_back(1); });
+  });
+  check(queue.get().size() == 2, "an item was lost");
+}
+
+void publishedBeforeWritten(bool repaired) {
+  int data = 0;
+  Atomic<bool> ready{false};
+  const Thread writer([&] {
+    if (repaired) data = 1;
+    ready = true;
+    if (!repaired) data = 1;
+  });
+  check(!ready || data == 1, "read too early");
+}
+
+void notifyOneForAll(bool repaired) {
+  Atomic<int> go{0, "go"};
+  const auto wait = [&] { go.wait(0); };
+  const Thread first(wait);
+  const Thread second(wait);
+  go = 1;
+  repaired ? go.notify_all() : go.notify_one();
+}
+
+// Only the younger waiter fails to pass the notification on.
+void oldestWaiterAssumed(bool repaired) {
+  Mutex mutex;
+  ConditionVariable changed("changed");
+  bool ready = false;
+  const auto wait = [&](bool passesOn) {
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return ready; });
+    if (passesOn) changed.notify_one();
+  };
+  const Thread older([&] { wait(true); });
+  Thread::sleep(std::chrono::seconds(1));
+  const Thread younger([&] { wait(repaired); });
+  Thread::sleep(std::chrono::seconds(1));
+  const std::lock_guard lock(mutex);
+  ready = true;
+  changed.notify_one();
+}
+
+void ifForWhile(bool repaired) {
+  Mutex mutex;
+  ConditionVariable changed;
+  bool ready = false;
+  const Thread producer([&] {
+    const std::lock_guard lock(mutex);
+    ready = true;
+    changed.notify_one();
+  });
+  std::unique_lock lock(mutex);
+  if (!ready) changed.wait(lock);
+  while (repaired && !ready) changed.wait(lock);
+  check(ready, "went on without the data");
+}
+
+void weakExchangeOnce(bool repaired) {
+  Atomic<int> state{0};
+  int expected = 0;
+  while (!state.compare_exchange_weak(expected, 1) && repaired) {
+  }
+  check(state == 1, "the exchange failed");
+}
+
+void slowPathOfABoundedSpin(bool repaired) {
+  Atomic<bool> ready{false};
+  const Thread producer([&] { ready = true; });
+  for (int tries = 0; tries < 40; ++tries) {
+    if (ready) return;
+  }
+  check(repaired, "the slow path is wrong");
+}
+
+void unlockByAnother(bool repaired) {
+  Mutex mutex("door");
+  mutex.lock();
+  const auto unlock = [&] { mutex.unlock(); };
+  repaired ? unlock() : Thread(unlock).join();
+}
+
+void destructionOfAHeldLock(bool repaired) {
+  Mutex mutex("door");
+  mutex.lock();
+  if (repaired) mutex.unlock();
+}
+
+void notificationAfterDestruction(bool repaired) {
+  Mutex mutex;
+  bool done = false;
+  std::optional<ConditionVariable> holder(std::in_place, "changed");
+  ConditionVariable& changed = *holder;
+  const Thread signaller([&] {
+    std::unique_lock lock(mutex);
+    done = true;
+    if (!repaired) lock.unlock();
+    changed.notify_one();
+  });
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return done; });
+  lock.unlock();
+  holder.reset();
+}
+
+void storeAfterDestruction(bool repaired) {
+  std::optional<Atomic<int>> holder(std::in_place, 0, "result");
+  const Thread worker([&result = *holder] { result = 1; });
+  if (repaired) worker.join();
+  holder.reset();
+}
+
+void forbiddenOrder(bool repaired) {
+  const Atomic<int> state{0, "state"};
+  check(state.load(repaired ? std::memory_order_acquire : std::memory_order_release) == 0, "not 0");
+}
+
+// A Chase-Lev deque with two items. Its owner pops one, and a thief tries for both.
+void dequeWithoutFences(bool repaired) {
+  Atomic<int> top{0, "top"};
+  Atomic<int> bottom{2, "bottom"};
+  Atomic<int> takersOfSecond{0};
+  const auto fence = [&] {
+    if (repaired) forkjoin::atomic_thread_fence(std::memory_order_seq_cst);
+  };
+  const Thread thief([&] {
+    for (int tries = 0; tries < 2; ++tries) {
+      int oldest = top.load(std::memory_order_acquire);
+      fence();
+      if (oldest >= bottom.load(std::memory_order_acquire)) return;
+      if (top.compare_exchange_strong(oldest, oldest + 1) && oldest == 1) ++takersOfSecond;
+    }
+  });
+  bottom.store(1, kRelaxed);
+  fence();
+  int oldest = top.load(kRelaxed);
+  if (oldest < 1 || (oldest == 1 && top.compare_exchange_strong(oldest, 2))) ++takersOfSecond;
+  thief.join();
+  check(takersOfSecond < 2, "an item was taken twice");
+}
+
+// The bounded search tries no stale load, and is too slow for a pool. The reduced one sees no raw
+// data.
+enum class Search { random, unreduced, reduced };
+
 struct Bug {
   const char* name;
   void (*body)(bool repaired);
   Kind kind;
   const char* says;  // a regular expression
-  bool isLarge = false;
+  Search narrowest = Search::reduced;
 };
 
 constexpr std::array kBugs = {
@@ -229,27 +394,46 @@ constexpr std::array kBugs = {
     Bug{"BrokenReleaseSequence", brokenReleaseSequence, Kind::dataRace, "payload"},
     Bug{"WriteRacingAChildOnJdk7",
         writeRacingAChild<forkjoin::jdk7::ForkJoinPool, forkjoin::jdk7::ForkJoinTaskBase>,
-        Kind::dataRace, "input", true},
+        Kind::dataRace, "input", Search::random},
     Bug{"WriteRacingAChildOnJdk8",
         writeRacingAChild<forkjoin::jdk8::ForkJoinPool, forkjoin::jdk8::ForkJoinTaskBase>,
-        Kind::dataRace, "input", true},
+        Kind::dataRace, "input", Search::random},
     Bug{"Aba", aba, Kind::failedCheck, "a popped node is on top"},
     Bug{"LockOrder", lockOrder, Kind::deadlock,
         "T0 .main. waits for mutex \"right\", which T1 locked at [^ ]*bugs_test.cpp:[0-9]+, in "
-        "lockOrder .[^ ]*bugs_test.cpp:.*a call on o. \"left\""},
+        "lockOrder .[^ ]*bugs_test.cpp:.*`lock` on o. \"left\""},
     Bug{"LostNotification", lostNotification, Kind::deadlock, "condition variable \"changed\""},
     Bug{"TooManyPermits", tooManyPermits, Kind::dataRace, "count"},
     Bug{"RelaxedSpinLock", relaxedSpinLock, Kind::dataRace, "count"},
     Bug{"WaitThatNobodyNotifies", waitThatNobodyNotifies, Kind::deadlock, "variable \"state\""},
+    Bug{"RelaxedCount", relaxedCount, Kind::dataRace, "\"value\": .* destroys it"},
+    Bug{"ChangeInPlace", changeInPlace, Kind::dataRace, "\"queue\": .* changes it"},
+    Bug{"PublishedBeforeWritten", publishedBeforeWritten, Kind::failedCheck, "too early",
+        Search::unreduced},
+    Bug{"NotifyOneForAll", notifyOneForAll, Kind::deadlock, "variable \"go\""},
+    Bug{"OldestWaiterAssumed", oldestWaiterAssumed, Kind::deadlock, "T1 .* \"changed\""},
+    Bug{"IfForWhile", ifForWhile, Kind::failedCheck, "ends spuriously"},
+    Bug{"WeakExchangeOnce", weakExchangeOnce, Kind::failedCheck, "fails for no reason"},
+    Bug{"SlowPathOfABoundedSpin", slowPathOfABoundedSpin, Kind::failedCheck, "slow path"},
+    Bug{"UnlockByAnother", unlockByAnother, Kind::misuse, "unlocks mutex \"door\", which T0"},
+    Bug{"DestructionOfAHeldLock", destructionOfAHeldLock, Kind::misuse, "while it is held"},
+    Bug{"NotificationAfterDestruction", notificationAfterDestruction, Kind::misuse, "notify_one"},
+    Bug{"StoreAfterDestruction", storeAfterDestruction, Kind::misuse, "\"result\""},
+    Bug{"ForbiddenOrder", forbiddenOrder, Kind::misuse, "release"},
+    Bug{"DequeWithoutFences", dequeWithoutFences, Kind::failedCheck,
+        "taken twice; with a stale load of .* and misses the store that T. made at",
+        Search::random},
 };
 
 class ClassicBug : public testing::TestWithParam<Bug> {
  protected:
   static std::vector<forkjoin::ExploreOptions> searches() {
-    if (GetParam().isLarge) return {{.schedules = 200}};
-    return {{.schedules = 200},
-            {.schedules = 100'000, .preemptions = 2},
-            {.schedules = 100'000, .preemptions = 2, .reduce = true}};
+    std::vector<forkjoin::ExploreOptions> all{
+        {.schedules = 500},
+        {.schedules = 100'000, .preemptions = 2},
+        {.schedules = 100'000, .preemptions = 2, .reduce = true}};
+    all.resize(static_cast<std::size_t>(GetParam().narrowest) + 1);
+    return all;
   }
 };
 

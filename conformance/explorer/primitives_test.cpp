@@ -69,6 +69,20 @@ std::vector<long> exerciseEveryOperation() {
   return seen;
 }
 
+template <class Variable>
+constexpr bool kChangesACopy = requires(Variable queue) {
+  queue.get().push_back(1);
+};
+
+TEST(PlainVariable, IsChangedInPlaceAndNotThroughGet) {
+  static_assert(!kChangesACopy<Plain<std::vector<int>>>);
+  explore([] {
+    Plain<std::vector<int>> queue{{1}};
+    EXPECT_EQ(queue.update([](std::vector<int>& items) { return items.emplace_back(2); }), 2);
+    EXPECT_EQ(queue.get(), (std::vector<int>{1, 2}));
+  });
+}
+
 TEST(Atomic, DoesWhatTheStandardOneDoes) {
   explore(
       [] { EXPECT_EQ(exerciseEveryOperation<Atomic>(), exerciseEveryOperation<std::atomic>()); });
@@ -119,7 +133,8 @@ TEST(ConditionVariable, TimesOutWithItsLockAndLeavesTheQueue) {
     ConditionVariable changed;
     std::unique_lock lock(mutex);
     Thread::currentThread().interrupt();
-    EXPECT_EQ(changed.wait_for(lock, 1ms), std::cv_status::timeout);
+    while (changed.wait_for(lock, 1ms) != std::cv_status::timeout) {
+    }
     EXPECT_TRUE(Thread::interrupted());
     EXPECT_FALSE(changed.wait_for(lock, -1h, [] { return false; }));
     EXPECT_FALSE(mutex.try_lock());

@@ -11,11 +11,17 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#ifdef FORKJOIN_TEST_HAS_ASAN
+#include <sanitizer/common_interface_defs.h>
+#endif
 
 namespace verdicts {
 namespace {
@@ -210,6 +216,26 @@ TEST_F(LastWordsDeathTest, GiveTheTokenOfACrash) {
   EXPECT_DEATH(explore({.preemptions = 1}, ifOvertaken(std::abort)), words);
   EXPECT_DEATH(explore({.replay = token}, ifOvertaken([] { std::raise(SIGSEGV); })), words);
 }
+
+#ifdef FORKJOIN_TEST_HAS_ASAN
+void readAfterFree() {
+  auto box = std::make_unique<int>(0);
+  const volatile int* const stale = box.get();
+  box.reset();
+  std::exit(*stale);  // NOLINT(clang-analyzer-cplusplus.NewDelete,concurrency-mt-unsafe)
+}
+
+// libFuzzer saves a crash in that callback.
+TEST_F(LastWordsDeathTest, LeaveTheSanitizersDeathCallbackToTheProgram) {
+  const auto crashAfter = [](void (*body)()) {
+    __sanitizer_set_death_callback([] { std::fputs("the program's callback\n", stderr); });
+    explore({.schedules = 1}, body);
+    readAfterFree();
+  };
+  EXPECT_DEATH(crashAfter([] {}), "the program's callback");
+  EXPECT_DEATH(crashAfter(readAfterFree), "Replay token: .*the program's callback");
+}
+#endif
 
 }  // namespace
 }  // namespace verdicts

@@ -56,6 +56,7 @@ struct Suite : rl::test_suite<Suite, kThreads> {
 void setPlace(Place place) { places[static_cast<std::size_t>(threadIndex())] = place; }
 int threadIndex() { return rl::ctx().threadx_->index_; }
 void yield() { rl::yield(1, here()); }
+void fence(std::memory_order order) { rl::atomic_thread_fence(translate(order), here()); }
 
 void require(bool holds, const char* complaint) {
   if (!holds) rl::ctx().fail_test(complaint, rl::test_result_user_assert_failed, here());

@@ -21,6 +21,7 @@ void setPlace(Place place);
 
 int threadIndex();
 void yield();
+void fence(std::memory_order order);
 void require(bool holds, const char* complaint);
 
 // Holds one of Relacy's objects.

@@ -201,7 +201,8 @@ forkjoin::ExploreReport exploreScenario(const Scenario& scenario, Target target,
 std::string findingInBrief(const forkjoin::ExploreReport& report) {
   const Finding& finding = report.finding.value();
   return std::string("found: ") + toString(finding.kind) + ": " + finding.message +
-         "; replay token: " + report.token;
+         (report.isTokenShown() ? "; replay token: " + report.token
+                                : "; seed " + std::to_string(report.seed));
 }
 
 Scenario generatedScenario(std::uint64_t seed, Target target) {
@@ -226,6 +227,7 @@ forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreO
     auto report = exploreScenario(scenario, target, single, counts);
     report.schedules += total.schedules;
     report.steps += total.steps;
+    report.scope.clear();  // it is of one scenario, and others have the eager clock
     for (const auto& repair : report.repairs) forkjoin::addRepairTally(total.repairs, repair);
     report.repairs = std::move(total.repairs);
     if (total.escapedExceptions > 0) {

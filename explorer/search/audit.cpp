@@ -33,7 +33,7 @@ bool wasNeeded(const Experiment& experiment, const Schedule& schedule, const Dee
   for (const bool holdsOutsiders : {false, true}) {
     Experiment without = experiment;
     without.withheld = {deed, holdsOutsiders};
-    FollowDeviations strategy(schedule.deviations);
+    FollowDeviations strategy(schedule);
     if (runTrial(without, schedule.seed, strategy).finding) return true;
   }
   return false;

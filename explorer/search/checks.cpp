@@ -2,6 +2,8 @@
 
 #include "designs.hpp"
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,9 +12,9 @@ namespace forkjoin::sim {
 namespace {
 
 std::string describe(const Race::Access& access, const Simulation& simulation) {
-  const char* const act = !access.step ? "initialises" : access.writes ? "writes" : "reads";
+  const char* const act = access.deed != nullptr ? access.deed : access.writes ? "writes" : "reads";
   return "T" + std::to_string(access.thread) + " (" + simulation.threadName(access.thread) + ") " +
-         act + " it at " + toString(access.source);
+         act + (std::string_view(act) == "destroys" ? " it" : " it at " + toString(access.source));
 }
 
 }  // namespace
@@ -43,6 +45,42 @@ std::optional<Finding> checkRace(const Simulation& simulation) {
     if (access.step) finding.steps.push_back(*access.step);
   }
   return finding;
+}
+
+void addStaleLoads(Finding& finding, const Simulation& simulation) {
+  constexpr std::size_t kMostShown = 3;
+  const std::span<const StaleLoad> loads = simulation.staleLoads();
+  for (const StaleLoad& stale : loads.last(std::min(loads.size(), kMostShown))) {
+    finding.message += "; with a stale load of " + stale.variable + ": " +
+                       describe(stale.load, simulation) + " and misses the store that T" +
+                       std::to_string(stale.missed.thread) + " made at " +
+                       toString(stale.missed.source);
+    for (const Race::Access& access : {stale.missed, stale.load}) {
+      finding.steps.push_back(access.step.value_or(0));
+    }
+  }
+}
+
+std::string describeDoubts(const Finding& finding, const Simulation& simulation,
+                           const Doubts& doubts) {
+  std::string text;
+  if (finding.kind == Finding::Kind::dataRace || !simulation.staleLoads().empty()) {
+    text +=
+        "The explorer does not see the order that a std::shared_ptr's count or a std::atomic "
+        "gives.\n"
+        "If the program relies on that here, this finding is false.\n";
+  }
+  if (doubts.sharesThreadLocals) {
+    text +=
+        "A thread_local has changed, and all simulated threads share one copy of each.\n"
+        "If the program needs a copy for each thread, this finding may be false.\n";
+  }
+  if (doubts.hurriedBy) {
+    text += "The loop at " + toString(*doubts.hurriedBy) +
+            " was taken for a spin, and the clock was moved on to a timeout.\n"
+            "If that loop would have ended by itself, this finding may be false.\n";
+  }
+  return text;
 }
 
 std::optional<Finding> BaseWatch::check(const Step& step) {

@@ -18,6 +18,19 @@ std::optional<Finding> checkPoolsAtRest(const Simulation& simulation,
 
 std::optional<Finding> checkRace(const Simulation& simulation);
 
+// Names the run's last few stale loads, and the stores that they missed.
+void addStaleLoads(Finding& finding, const Simulation& simulation);
+
+struct Doubts {
+  bool sharesThreadLocals = false;
+  // The loop on whose account the clock was hurried.
+  std::optional<SourceLine> hurriedBy;
+};
+
+// Lines that say how the finding may be the explorer's own doing.
+std::string describeDoubts(const Finding& finding, const Simulation& simulation,
+                           const Doubts& doubts);
+
 // A deque's base moves only forward, by one.
 class BaseWatch {
  public:

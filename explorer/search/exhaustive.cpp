@@ -1,7 +1,10 @@
 // Every schedule with at most so many preemptions, depth first.
 //
 // Choosing another thread is free when the running one has to wait anyway. It is a preemption when
-// that thread could go on, and so is a timeout or a spurious wake-up that comes early.
+// that thread could go on, and so is a timeout or a spurious wake-up that comes early. A pause and
+// a spurious failure cost as much. Another waiter is free, and so is letting a thread that polls
+// run on, until its loop has proved to be a spin. No load is stale.
+#include "progress.hpp"
 #include "reduction.hpp"
 #include "trial.hpp"
 
@@ -25,24 +28,39 @@ struct Branch {
   // It keeps a thread that would have given way.
   bool stays = false;
   std::uint64_t fingerprint = 0;
+  // In place of the deviation.
+  std::optional<Offer> liberty = std::nullopt;
 };
 
 // Follows a prefix, then the default policy, and notes every other choice that it could have made.
 class Scout final : public FollowDeviations {
  public:
-  Scout(std::span<const Deviation> prefix, int budget, const ExploreOptions& options)
+  Scout(const Schedule& prefix, int budget, const ExploreOptions& options)
       : FollowDeviations(prefix), budget_(budget), options_(options) {}
 
   int choose(const Choice& choice) override {
-    const bool mayGoOn = choice.readinessOf(choice.previous) == Readiness::ready;
+    const bool mayGoOn =
+        !choice.followsPause && choice.readinessOf(choice.previous) == Readiness::ready;
     isPlainChoice_ = choice.isMidTurn || !mayGoOn;
     if (!isFinished()) {
       fingerprintAtBranch = choice.fingerprint;
-      return FollowDeviations::choose(choice);
+    } else if (budget_ > 0 || !mayGoOn || !wasHeldBack) {
+      noteBranches(choice, mayGoOn);
     }
-    if (budget_ > 0 || !mayGoOn || !wasHeldBack) noteBranches(choice, mayGoOn);
+    if (hasDeviationsLeft()) return FollowDeviations::choose(choice);
     ++choicesSincePrefix_;
     return choice.byDefault;
+  }
+
+  int takes(const Offer& offer) override {
+    if (isFinished()) {
+      noteBranches(offer);
+      return 0;
+    }
+    fingerprintAtBranch = offer.fingerprint;
+    const int extent = FollowDeviations::takes(offer);
+    turns.noteLiberty(extent);
+    return extent;
   }
 
   [[nodiscard]] bool wantsFootprints() const override { return options_.reduce; }
@@ -61,6 +79,7 @@ class Scout final : public FollowDeviations {
     for (const ThreadStatus& thread : choice.threads.all()) {
       const bool early = thread.readiness != Readiness::ready;
       if (thread.number == choice.byDefault || thread.readiness == Readiness::blocked) continue;
+      if (thread.number == choice.previous && choice.followsPause) continue;
       const int cost = mayGoOn || early ? 1 : 0;
       if (early && !options_.eagerClock) continue;
       if (cost > budget_) {
@@ -74,6 +93,22 @@ class Scout final : public FollowDeviations {
                           .stays = thread.number == choice.previous,
                           .fingerprint = choice.fingerprint});
     }
+  }
+
+  // A pause matters only for data that a reduced search does not see.
+  void noteBranches(Offer offer) {
+    const Liberty kind = offer.utmost.kind;
+    if (kind == Liberty::pause && options_.reduce) return;
+    const int cost = kind == Liberty::otherWaiter || kind == Liberty::persistence ? 0 : 1;
+    if (cost > budget_) {
+      wasHeldBack = true;
+      return;
+    }
+    if (kind == Liberty::persistence) offer.utmost.extent = longestLoop(options_);
+    do {
+      branches.push_back(
+          {.deviation = {}, .cost = cost, .fingerprint = offer.fingerprint, .liberty = offer});
+    } while (kind == Liberty::otherWaiter && --offer.utmost.extent > 0);
   }
 
   const int budget_;
@@ -96,6 +131,8 @@ class BoundedSearch {
       result.finding = nondeterminism("made other steps when a schedule's beginning was repeated");
     }
     wasHeldBack_ = wasHeldBack_ || scout.wasHeldBack;
+    // All that follows a spin is also met by giving way at once.
+    if (result.persistedInVain) scout.branches.clear();
     for (Interference* const open : open_) open->add(scout.turns);
     if (!goOn_(std::move(result))) return false;
 
@@ -113,6 +150,10 @@ class BoundedSearch {
     std::map<int, Interference> nextPreemption;  // by the thread that it goes to
 
     for (const Branch& branch : scout.branches) {
+      if (branch.liberty) {
+        if (!tryLiberty(*branch.liberty, budget - branch.cost, shareOfEach)) return false;
+        continue;
+      }
       const int thread = branch.deviation.thread;
       const int left = budget - branch.cost;
       const auto later = branch.preempts ? nextPreemption.find(thread) : nextPreemption.end();
@@ -128,12 +169,24 @@ class BoundedSearch {
         const Interference fresh(branch.turn, scout.turns.threadOf(branch.turn), left > 0);
         open_.push_back(&nextPreemption.insert_or_assign(thread, fresh).first->second);
       }
-      prefix_.push_back(branch.deviation);
+      prefix_.deviations.push_back(branch.deviation);
       if (!searchFrom(left, branch.fingerprint, shareOfEach)) return false;
-      prefix_.pop_back();
+      prefix_.deviations.pop_back();
       open_.resize(depth);
     }
     return true;
+  }
+
+  bool tryLiberty(const Offer& offer, int budget, double share) {
+    if (offer.utmost.kind == Liberty::persistence &&
+        experiment_.gaps->spins.contains(offer.source)) {
+      report_.partOfNextBound += share;
+      return true;
+    }
+    prefix_.liberties.push_back(offer.utmost);
+    const bool goesOn = searchFrom(budget, offer.fingerprint, share);
+    prefix_.liberties.pop_back();
+    return goesOn;
   }
 
   // Whether this thread was chosen in this state before, with as many preemptions left. From now
@@ -155,7 +208,7 @@ class BoundedSearch {
   const Experiment& experiment_;
   ExploreReport& report_;
   const std::function<bool(TrialResult)>& goOn_;
-  std::vector<Deviation> prefix_;
+  Schedule prefix_;
   // Of the preemptions in the prefix.
   std::vector<Interference*> open_;
   std::unordered_map<std::uint64_t, int> leftByState_;

@@ -43,6 +43,7 @@ void tally(const sim::Experiment& experiment, const sim::TrialResult& trial,
   ++report.schedules;
   report.steps += trial.steps;
   sim::tallyRepairs(experiment, trial, report);
+  experiment.gaps->add(trial.gaps);
   if (report.escapedExceptions == 0 && !trial.escapedExceptions.empty()) {
     report.firstEscaped = trial.escapedExceptions.front();
     report.firstEscapedToken = sim::toToken(trial.schedule);
@@ -63,7 +64,7 @@ sim::TrialResult replay(const sim::Experiment& experiment, ExploreReport& report
   sim::Experiment asRecorded = experiment;
   asRecorded.version = schedule.version;
 
-  sim::FollowDeviations strategy(schedule.deviations);
+  sim::FollowDeviations strategy(schedule);
   sim::TrialResult result = sim::runTrial(asRecorded, schedule.seed, strategy, true);
   report.correctedFaults = result.correctedFaults;
   // After such a fault the run may be another, which the rest of the token need not fit.
@@ -113,7 +114,7 @@ std::string outcomeOf(const sim::TrialResult& trial) {
 // Runs a trial's schedule once more. A finding means something only if that does the same.
 sim::TrialResult repeat(const sim::Experiment& experiment, const sim::TrialResult& before,
                         bool observed) {
-  sim::FollowDeviations strategy(before.schedule.deviations);
+  sim::FollowDeviations strategy(before.schedule);
   sim::TrialResult again = sim::runTrial(experiment, before.schedule.seed, strategy, observed);
   const auto kindOf = [](const sim::TrialResult& trial) {
     return trial.finding ? std::optional(trial.finding->kind) : std::nullopt;
@@ -176,6 +177,7 @@ ExploreReport exploreSubject(const ExploreOptions& options,
   report.token = sim::toToken(result.schedule);
   report.seed = result.schedule.seed;
   report.coverage = sim::describeCoverage(options, report);
+  if (!report.failed()) report.scope = experiment.gaps->describe(options);
   return report;
 }
 

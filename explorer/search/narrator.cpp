@@ -4,6 +4,7 @@
 
 #include <sstream>
 #include <string_view>
+#include <utility>
 
 namespace forkjoin::sim {
 namespace {
@@ -17,9 +18,20 @@ std::string placeOf(const SourceLine& source) {
 }
 
 // The program's locks are built on monitors, whose own `lock` and `unlock` would mislead.
-bool isInsideCall(const Step& step) {
-  return step.object.kind == Kind::other && step.op >= Op::lock && step.op <= Op::wake &&
-         !step.object.isNull() && authorOf(step.source).design == nullptr;
+std::string nameOf(const Step& step) {
+  std::string line = toString(step);
+  line.erase(0, line.find(' ') + 1);
+  if (step.call != nullptr && step.op <= Op::add) {
+    const bool isUpdate = step.op == Op::xchg || step.op == Op::add;
+    return "`" + (isUpdate ? line.replace(0, line.find(' '), step.call) : line) + "`";
+  }
+  const bool isOnMonitor = step.op >= Op::lock && step.op <= Op::wake && !step.object.isNull();
+  if (step.call != nullptr && isOnMonitor)
+    return "`" + std::string(step.call) + "` on " + toString(step.object);
+  if (isOnMonitor && step.object.kind == Kind::other && authorOf(step.source).design == nullptr) {
+    return "the library's own use of " + toString(step.object);
+  }
+  return "`" + line + "`";
 }
 
 std::string labelOf(Name object, const Simulation& simulation) {
@@ -57,10 +69,22 @@ void Narrator::stepped(const Step& step, bool spinning) {
   ++turn.steps;
   turn.lastOp = step.op;
   turn.lastSource = step.source;
-  const std::string line = toString(step);
   turn.lastObject = step.object;
-  turn.lastStep = isInsideCall(step) ? "a step of a call on " + toString(step.object)
-                                     : "`" + line.substr(line.find(' ') + 1) + "`";
+  turn.lastStep = nameOf(step);
+  if (const char* const liberty = std::exchange(libertyOfNextStep_, nullptr)) {
+    turn.liberties += std::string("    ") + liberty + placeOf(step.source) + '\n';
+  }
+}
+
+void Narrator::took(const TakenLiberty& liberty) {
+  if (liberty.kind == Liberty::weakFailure)
+    libertyOfNextStep_ = "Its compare_exchange_weak fails for no reason";
+  if (liberty.kind == Liberty::spuriousWake)
+    libertyOfNextStep_ = "Its wait ends spuriously, with no notification";
+  if (liberty.kind == Liberty::otherWaiter)
+    libertyOfNextStep_ = "Its notify_one passes over the thread that has waited longest";
+  if (liberty.kind == Liberty::persistence)
+    libertyOfNextStep_ = "It goes on polling, and no other thread runs";
 }
 
 std::string Narrator::describeSchedule(const Simulation& simulation) const {
@@ -71,10 +95,14 @@ std::string Narrator::describeSchedule(const Simulation& simulation) const {
 
   for (std::size_t i = skipped; i < turns_.size(); ++i) {
     const Turn& turn = turns_[i];
+    if (turn.steps == 0) {
+      text << "  T" << turn.thread << " goes on from its last step\n";
+      continue;
+    }
     text << "  T" << turn.thread << ' ' << turn.opening << ' ' << turn.steps
          << (turn.steps == 1 ? " step" : " steps");
     if (turn.lastOp == Op::end) {
-      text << ", and ends\n";
+      text << ", and ends\n" << turn.liberties;
       continue;
     }
     const bool waits = turn.lastOp == Op::park || turn.lastOp == Op::wait;
@@ -82,7 +110,8 @@ std::string Narrator::describeSchedule(const Simulation& simulation) const {
              : waits        ? ", and waits: "
                             : ", up to ")
          << turn.lastStep << labelOf(turn.lastObject, simulation) << placeOf(turn.lastSource)
-         << '\n';
+         << '\n'
+         << turn.liberties;
   }
   if (spinning_) text << "  From there on the threads take turns, and nothing changes.\n";
   return text.str();

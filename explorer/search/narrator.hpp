@@ -16,6 +16,7 @@ class Narrator {
   // Before each step, and after it.
   void switching(const Choice& choice, int chosen);
   void stepped(const Step& step, bool spinning);
+  void took(const TakenLiberty& liberty);
 
   [[nodiscard]] std::string explain(const Simulation& simulation,
                                     const std::vector<std::string>& context) const;
@@ -30,12 +31,14 @@ class Narrator {
     std::string lastStep{};
     SourceLine lastSource{};
     bool preempted = false;
+    std::string liberties{};  // a line for each
   };
 
   [[nodiscard]] std::string describeSchedule(const Simulation& simulation) const;
 
   std::vector<Turn> turns_;
   bool spinning_ = false;
+  const char* libertyOfNextStep_ = nullptr;
 };
 
 }  // namespace forkjoin::sim

@@ -44,6 +44,10 @@ bool isPolling(const Step& step, bool byWorker) {
 
 }  // namespace
 
+int longestLoop(const ExploreOptions& options) {
+  return static_cast<int>(std::clamp<std::uint64_t>(options.maxSteps / 5, 1, kLongestLoop));
+}
+
 void Progress::observe(const Step& step, bool byWorker) {
   if (isProgress(step)) {
     *this = {};
@@ -56,29 +60,27 @@ void Progress::observe(const Step& step, bool byWorker) {
   pollsVariable_ = pollsVariable_ || step.object.kind == Kind::variable;
 }
 
-bool Progress::endStretch(Simulation& simulation, std::optional<std::int64_t> nextDeadline,
-                          std::size_t threads) {
+bool Progress::endStretch(Simulation& simulation, const Surroundings& now) {
   // Leaps that grow sixteenfold from a millisecond cover two years.
   constexpr int kMostLeaps = 10;
   const bool polled = std::exchange(polled_, false);
   if (std::exchange(readClock_, false) && clockLeaps_ < kMostLeaps) {
     const std::int64_t target = simulation.now() + (std::int64_t{1'000'000} << (4 * clockLeaps_++));
-    simulation.advanceClockTo(std::min(target, nextDeadline.value_or(target)));
+    simulation.advanceClockTo(std::min(target, now.nextDeadline.value_or(target)));
     return true;
   }
-  if (polled && nextDeadline) {
-    simulation.advanceClockTo(*nextDeadline);
+  if (polled && now.nextDeadline) {
+    if (now.mayHurry) simulation.advanceClockTo(*now.nextDeadline);
     return true;
   }
-  // Honest work takes long too: at termination each thread makes many passes over every queue.
-  // The program's own loops, which may read variables all the way, get a million steps more.
-  const std::size_t forOwnLoops = pollsVariable_ ? 1'000'000 / kStretch : 0;
-  return ++fruitlessStretches_ < 3 + threads * threads + forOwnLoops;
+  // Honest work takes long too. The program's own loops may read variables all the way.
+  const std::size_t forOwnLoops = pollsVariable_ ? kLongestLoop / kStretch : 0;
+  return ++fruitlessStretches_ <
+         3 + now.threads * now.threads + forOwnLoops + now.stepsForShutdown / kStretch;
 }
 
 SpinWatch::Verdict SpinWatch::observe(const Step& step) {
   constexpr std::uint64_t kVisitsToYield = 8;
-  constexpr std::uint64_t kVisitsToHurry = 5000;
   if (step.object.kind != Kind::variable) return {};
   const auto thread = static_cast<std::size_t>(step.thread);
   const auto variable = static_cast<std::size_t>(step.object.number);
@@ -93,8 +95,34 @@ SpinWatch::Verdict SpinWatch::observe(const Step& step) {
   if (visits.changesToVariable != changes) visits = {.changesToVariable = changes};
   if (visits.changesByThread != byThread) visits.idle = 0;
   visits.changesByThread = byThread;
-  return {.yields = ++visits.idle % kVisitsToYield == 0,
-          .hurriesClock = ++visits.all % kVisitsToHurry == 0};
+  return {.yields = ++visits.idle % kVisitsToYield == 0, .visits = ++visits.all};
+}
+
+void Persistence::observe(const Step& step, bool polls) {
+  if (step.thread != thread_) *this = {};
+  thread_ = step.thread;
+  const bool wasHolding = holds();
+  if (wasHolding) --stepsLeft_;
+  ++stepsSincePoll_;
+  if (!polls || (wasTaken_ && (!wasHolding || step.source.line != loop_.line))) return;
+  loop_ = step.source;
+  stepsSincePoll_ = 0;
+}
+
+void Persistence::take(int steps) {
+  wasTaken_ = true;
+  stepsLeft_ = steps;
+}
+
+void ShutdownCost::observe(const Step& step, std::size_t liveThreads) {
+  if (step.object.kind != Kind::registry) return;
+  mostThreads_ = std::max<std::uint64_t>(mostThreads_, liveThreads);
+  registryLength_ = std::max(registryLength_, static_cast<std::uint64_t>(step.index + 1));
+}
+
+std::uint64_t ShutdownCost::steps() const {
+  constexpr std::uint64_t kStepsForAnEntry = 32;
+  return mostThreads_ * registryLength_ * registryLength_ * kStepsForAnEntry;
 }
 
 }  // namespace forkjoin::sim

@@ -25,6 +25,7 @@ std::span<const Use> Turns::footprintOf(std::size_t turn) const {
 void Turns::advanceState(int thread, std::span<const Use> footprint) {
   std::uint64_t& last = entryFor(lastOfThread_, thread);
   std::uint64_t hash = port::splitMix(last + static_cast<std::uint64_t>(thread) + 1);
+  hash += std::exchange(liberties_, 0);
   for (const Use& use : footprint) {
     if (use.word == Use::kOthersReadiness) continue;
     const Word& word = entryFor(words_, use.word);

@@ -22,6 +22,9 @@ class Turns {
   // `isPlainChoice`: the strategy chose it, and the thread before had not yielded or run out.
   void add(int thread, std::span<const Use> footprint, bool isPlainChoice);
 
+  // The turn under way takes one, which its footprint may not show.
+  void noteLiberty(int extent) { liberties_ += static_cast<std::uint64_t>(extent); }
+
   [[nodiscard]] std::size_t size() const { return turns_.size(); }
   [[nodiscard]] int threadOf(std::size_t turn) const { return turns_[turn].thread; }
   [[nodiscard]] bool isPlainChoice(std::size_t turn) const { return turns_[turn].isPlainChoice; }
@@ -51,6 +54,7 @@ class Turns {
   std::vector<Word> words_;
   std::vector<std::uint64_t> lastOfThread_;
   std::uint64_t state_ = 0;
+  std::uint64_t liberties_ = 0;
   std::size_t turnsToLastTimeout_ = 0;
 };
 

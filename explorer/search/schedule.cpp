@@ -7,6 +7,8 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <locale>
+#include <sstream>
 #include <stdexcept>
 #include <string_view>
 
@@ -23,16 +25,30 @@ bool consume(std::string_view& text, std::string_view prefix, Number& number) {
   return error == std::errc();
 }
 
+// Removes a deviation or a liberty from the front of `text`.
+bool consumePart(std::string_view& text, Schedule& schedule) {
+  std::string_view rest = text;
+  if (Deviation deviation;
+      consume(rest, "-", deviation.gap) && consume(rest, "t", deviation.thread)) {
+    schedule.deviations.push_back(deviation);
+    text = rest;
+    return true;
+  }
+  TakenLiberty& liberty = schedule.liberties.emplace_back();
+  if (!consume(text, "-", liberty.thread) || text.empty()) return false;
+  liberty.kind = static_cast<Liberty>(text.front());
+  return std::string_view("lfuwpk").find(text.front()) != std::string_view::npos &&
+         consume(text, text.substr(0, 1), liberty.steps) && consume(text, "v", liberty.extent) &&
+         liberty.extent > 0;
+}
+
 }  // namespace
 
 std::string toToken(const Schedule& schedule) {
-  std::string token =
-      "fj" + std::to_string(schedule.version) + "-s" + std::to_string(schedule.seed);
-  for (const Deviation& deviation : schedule.deviations) {
-    token.append("-").append(std::to_string(deviation.gap));
-    token.append("t").append(std::to_string(deviation.thread));
-  }
-  return token;
+  std::ostringstream token;
+  token.imbue(std::locale::classic());
+  spellToken(schedule, token);
+  return token.str();
 }
 
 std::string plainToken(const std::string& token) {
@@ -56,10 +72,7 @@ Schedule fromToken(const std::string& token) {
                                 std::to_string(kTokenVersion));
   }
   valid = valid && consume(text, "-s", schedule.seed);
-  while (valid && !text.empty()) {
-    Deviation& deviation = schedule.deviations.emplace_back();
-    valid = consume(text, "-", deviation.gap) && consume(text, "t", deviation.thread);
-  }
+  while (valid && !text.empty()) valid = consumePart(text, schedule);
   if (valid) return schedule;
   throw std::invalid_argument("\"" + token + "\" is not a replay token, such as fj3-s7-58t1-12t0");
 }
@@ -71,11 +84,35 @@ Readiness Choice::readinessOf(int thread) const {
 
 std::uint64_t Dice::next() { return port::splitMix(state_ += 0x9e3779b97f4a7c15); }
 
-RandomStrategy::RandomStrategy(std::uint64_t seed, bool eagerClock) : dice_(seed) {
+RandomStrategy::RandomStrategy(std::uint64_t seed, bool eagerClock)
+    : dice_(seed), libertyDice_(~seed) {
   using Four = std::array<std::uint64_t, 4>;
   stayPercent_ = Four{0, 50, 90, 98}[dice_.indexBelow(4)];
   stallOdds_ = Four{10, 40, 150, 600}[dice_.indexBelow(4)];
   earlyWakeOdds_ = eagerClock ? Four{0, 50, 300, 2000}[dice_.indexBelow(4)] : 0;
+  staleOdds_ = Four{0, 2, 2, 8}[libertyDice_.indexBelow(4)];
+  spuriousOdds_ = Four{0, 3, 10, 50}[libertyDice_.indexBelow(4)];
+  pauseOdds_ = Four{0, 4, 20, 100}[libertyDice_.indexBelow(4)];
+}
+
+// The stalls already let a thread that polls run on alone.
+int RandomStrategy::takes(const Offer& offer) {
+  const auto most = static_cast<std::uint64_t>(offer.utmost.extent);
+  switch (offer.utmost.kind) {
+    case Liberty::staleLoad:
+      return libertyDice_.oneIn(staleOdds_) ? 1 + static_cast<int>(libertyDice_.below(most)) : 0;
+    case Liberty::weakFailure:
+    case Liberty::spuriousWake:
+      return libertyDice_.oneIn(spuriousOdds_) ? 1 : 0;
+    case Liberty::otherWaiter:
+      return static_cast<int>(libertyDice_.below(most + 1));
+    case Liberty::pause:
+      if (!libertyDice_.oneIn(pauseOdds_)) return 0;
+      stalledUntil(offer.utmost.thread) = choices_ + (2U << libertyDice_.below(10));
+      return 1;
+    default:
+      return 0;
+  }
 }
 
 std::uint64_t& RandomStrategy::stalledUntil(int thread) { return entryFor(stalledUntil_, thread); }
@@ -146,6 +183,19 @@ int RandomStrategy::choose(const Choice& choice) {
   }
   stalledUntil(released) = 0;
   return released;
+}
+
+FollowLiberties::FollowLiberties(std::span<const TakenLiberty> liberties) {
+  for (const TakenLiberty& liberty : liberties) {
+    extents_[{liberty.thread, liberty.kind, liberty.steps}] = liberty.extent;
+    hasStaleLoad_ |= liberty.kind == Liberty::staleLoad;
+  }
+}
+
+int FollowLiberties::takes(const Offer& offer) {
+  const auto wanted = extents_.find({offer.utmost.thread, offer.utmost.kind, offer.utmost.steps});
+  if (wanted == extents_.end() || wanted->second > offer.utmost.extent) return 0;
+  return extents_.extract(wanted).mapped();
 }
 
 int FollowDeviations::choose(const Choice& choice) {

@@ -1,4 +1,5 @@
-// Makes a failing schedule simple: cuts it short, drops slices, and joins those of one thread.
+// Makes a failing schedule simple: cuts it short, drops liberties and slices, and joins those of
+// one thread.
 #include "trial.hpp"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ class Shrinker {
   TrialResult run() {
     for (bool improved = true; improved && hasBudget();) {
       const auto before = cost(best_);
+      dropLiberties();
       cutShort();
       for (std::size_t count = best_.slices.size() / 2; count > 0; count /= 2) {
         letFirstRunThrough(count);
@@ -35,22 +37,25 @@ class Shrinker {
   static constexpr std::uint64_t kMostSteps = 8'000'000;
 
   static std::pair<std::size_t, std::size_t> cost(const TrialResult& result) {
-    return {result.schedule.deviations.size(), result.slices.size()};
+    return {result.schedule.deviations.size() + result.schedule.liberties.size(),
+            result.slices.size()};
   }
 
-  static Slices::iterator at(Slices& slices, std::size_t index) {
-    return slices.begin() + static_cast<std::ptrdiff_t>(std::min(index, slices.size()));
+  template <class List>
+  static typename List::iterator at(List& list, std::size_t index) {
+    return list.begin() + static_cast<std::ptrdiff_t>(std::min(index, list.size()));
   }
 
   [[nodiscard]] bool hasBudget() const {
-    return !best_.schedule.deviations.empty() && stuckTrials_ < kMostStuckTrials &&
-           steps_ < kMostSteps && !experiment_.shouldStop();
+    return cost(best_).first > 0 && stuckTrials_ < kMostStuckTrials && steps_ < kMostSteps &&
+           !experiment_.shouldStop();
   }
 
   // Returns whether the candidate was an improvement.
-  bool attempt(const Slices& candidate) {
+  bool attempt(const Slices& candidate) { return attempt(candidate, best_.schedule.liberties); }
+  bool attempt(const Slices& candidate, std::span<const TakenLiberty> liberties) {
     if (!hasBudget()) return false;
-    FollowSlices strategy(candidate);
+    FollowSlices strategy(candidate, liberties);
     TrialResult result = runTrial(experiment_, best_.schedule.seed, strategy);
     stuckTrials_ += result.stuck ? 1 : 0;
     steps_ += result.steps;
@@ -58,6 +63,19 @@ class Shrinker {
     if (cost(result) >= cost(best_)) return false;
     best_ = std::move(result);
     return true;
+  }
+
+  // From the end, so that dropping one moves none that has yet to be tried.
+  void dropLiberties() {
+    for (std::size_t count = best_.schedule.liberties.size(); count > 0; count /= 2) {
+      for (std::size_t end = best_.schedule.liberties.size(); end > 0 && hasBudget();) {
+        std::vector<TakenLiberty> kept = best_.schedule.liberties;
+        const auto last = at(kept, end);
+        end -= std::min(count, end);
+        kept.erase(at(kept, end), last);
+        attempt(best_.slices, kept);
+      }
+    }
   }
 
   void cutShort() {

@@ -31,15 +31,28 @@ std::string describeCorrections(const ExploreReport& report) {
   return text;
 }
 
+std::string describeReplay(const ExploreReport& report) {
+  if (report.isTokenShown()) return report.howToReplay + "Replay token: " + report.token + "\n";
+  return "The replay token has " + std::to_string(report.token.size()) +
+         " characters, so it is only in the report's data (--json).\nThe same search finds this "
+         "again, from seed " +
+         std::to_string(report.seed) + ".\n";
+}
+
 }  // namespace
 
 const char* toString(Finding::Kind kind) {
   static constexpr std::array kNames = {"deadlock",         "livelock",           "exception",
                                         "lost task",        "stranded task",      "task run twice",
                                         "broken invariant", "unexpected outcome", "data race",
-                                        "nondeterministic", "failed check"};
-  static_assert(kNames.size() == static_cast<std::size_t>(Finding::Kind::failedCheck) + 1);
+                                        "nondeterministic", "failed check",       "misuse"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Finding::Kind::misuse) + 1);
   return kNames.at(static_cast<std::size_t>(kind));
+}
+
+bool ExploreReport::isTokenShown() const {
+  constexpr std::size_t kLongestShown = 2000;
+  return token.size() <= kLongestShown;
 }
 
 std::string ExploreReport::summary() const {
@@ -51,14 +64,16 @@ std::string ExploreReport::summary() const {
     return "Found after " + tried + ": " + toString(finding->kind) + ": " + finding->message +
            "\n" + explanation + describeEscapes(*this) + describeCorrections(*this) +
            (cut.empty() ? "" : cut + ", so a simpler schedule may fail too.\n") +
-           (replays ? howToReplay + "Replay token: " + token + "\n" : "");
+           (replays ? describeReplay(*this) : "");
   }
   const std::string work = tried + " (" + std::to_string(steps) + " steps)";
   const std::string verdict =
       !cut.empty()
           ? cut + " after " + work + ", with nothing found so far.\n"
           : "Nothing found in " + work + (exhausted ? ", which is all within the bound.\n" : ".\n");
-  return verdict + coverage + describeEscapes(*this) + describeCorrections(*this);
+  std::string gaps;
+  for (const std::string& gap : scope) gaps += gap + '\n';
+  return verdict + coverage + gaps + describeEscapes(*this) + describeCorrections(*this);
 }
 
 }  // namespace forkjoin

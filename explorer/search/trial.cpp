@@ -15,6 +15,7 @@ namespace forkjoin::sim {
 namespace {
 
 using Verdict = Finding::Kind;
+using vocabulary::Switch;
 
 Settings settingsOf(const Experiment& experiment) {
   Settings settings = experiment.options.settings;
@@ -31,13 +32,17 @@ class Trial final : public Scheduler {
       : options_(experiment.options),
         withheld_(experiment.withheld),
         watchdog_(experiment.watchdog),
+        threadLocals_(*experiment.threadLocals),
         strategy_(strategy),
         observed_(observed),
-        simulation_(settingsOf(experiment)),
+        settings_(settingsOf(experiment)),
+        simulation_(settings_),
         subject_(experiment.makeSubject()) {
     result_.schedule.seed = seed;
     result_.schedule.version = experiment.version;
     if (strategy.wantsFootprints()) simulation_.recordFootprints();
+    result_.gaps.mayLoadStale = strategy.wantsStaleLoads();
+    if (strategy.wantsStaleLoads()) simulation_.keepOldStores();
     watchdog_.follow(&result_.schedule);
     currentTrial = this;
   }
@@ -53,12 +58,13 @@ class Trial final : public Scheduler {
   // After a finding the run goes on unobserved, so that its threads end and its memory is freed.
   TrialResult run() {
     runToRest([this] { subject_->run(); });
-    if (!spinsForEver_) checkPools();
+    if (!spinsForEver_ && !simulation_.misuse()) checkPools();
     const std::vector<ThreadStatus> left = simulation_.liveThreads();
     const auto isIdleWorker = [](const ThreadStatus& thread) {
       return thread.isWorker && thread.readiness == Readiness::parked;
     };
-    result_.stuck = spinsForEver_ || !std::all_of(left.begin(), left.end(), isIdleWorker);
+    result_.stuck = spinsForEver_ || simulation_.misuse() ||
+                    !std::all_of(left.begin(), left.end(), isIdleWorker);
 
     if (!result_.stuck) {
       record(subject_->check(simulation_));
@@ -114,12 +120,14 @@ class Trial final : public Scheduler {
     if (next == nullptr || isLivelocked(threads)) return kStop;
 
     Choice choice{threads, previous_, next->number, result_.fingerprint};
-    choice.isMidTurn = choice.readinessOf(previous_) == Readiness::ready && streak_ < kQuantum;
+    choice.followsPause = std::exchange(hasPaused_, false);
+    choice.isMidTurn = choice.readinessOf(previous_) == Readiness::ready && !choice.followsPause &&
+                       (streak_ < kQuantum || persists(threads));
     if (choice.isMidTurn) choice.byDefault = previous_;
 
     int chosen = choice.byDefault;
     if (!result_.finding) {
-      if (!progress_.isSpinning() && !hasWithheld_) chosen = strategy_.choose(choice);
+      if (followsStrategy()) chosen = strategy_.choose(choice);
       remember(choice, chosen);
     }
     streak_ = chosen == previous_ ? streak_ + 1 : 0;
@@ -129,6 +137,66 @@ class Trial final : public Scheduler {
     owesFootprint_ = strategy_.wantsFootprints();
     watchdog_.resume(chosen, running.source);
     return chosen;
+  }
+
+  [[nodiscard]] bool followsStrategy() const {
+    return !result_.finding && !progress_.isSpinning() && !hasWithheld_;
+  }
+
+  int takes(Liberty liberty, int most) override { return offer(liberty, most, {}); }
+
+  int offer(Liberty liberty, int most, const SourceLine& source) {
+    if (!followsStrategy()) return 0;
+    TakenLiberty taken{previous_, liberty, entryFor(stepCounts_, previous_), most};
+    taken.extent = strategy_.takes({taken, source, result_.fingerprint});
+    if (taken.extent == 0) return 0;
+    result_.schedule.liberties.push_back(taken);
+    hasPaused_ = liberty == Liberty::pause;
+    if (observed_) narrator_.took(taken);
+    return taken.extent;
+  }
+
+  // For a thread that has yielded or had its quantum.
+  bool persists(const Roster& threads) {
+    if (persistence_.mayBeOffered() && threads.ready().size() > 1) {
+      const int steps = offer(Liberty::persistence, kLongestLoop, persistence_.loop());
+      if (steps > 0) persistence_.take(steps);
+    }
+    return persistence_.holds();
+  }
+
+  // Whether threads have polled for so long that they must be waiting for `waiter`'s deadline. A
+  // sleep is meant to end, and a short one gets less patience than a timeout does.
+  [[nodiscard]] bool mayHurry(const ThreadStatus& waiter, std::uint64_t polls) const {
+    constexpr std::int64_t kNanosOfSleepForAPoll = 100'000;
+    if (settings_.isScenario || settings_.switchedOff.has(Switch::clockWaitsForLongLoops))
+      return true;
+    if (persistence_.holds()) return false;
+    const int longest = longestLoop(options_);
+    if (!waiter.isAsleep) return simulation_.stepCount() >= static_cast<std::uint64_t>(longest);
+    const std::int64_t patience = (waiter.deadline - simulation_.now()) / kNanosOfSleepForAPoll;
+    return static_cast<std::int64_t>(polls) >= std::min<std::int64_t>(patience, longest / 10);
+  }
+
+  void watchLoops(const Step& step) {
+    progress_.observe(step, runningWorker_);
+    shutdownCost_.observe(step, simulation_.roster().all().size());
+    const SpinWatch::Verdict spin = spins_.observe(step);
+    if (spin.yields || step.op == Op::yield) streak_ = kQuantum;
+    const ThreadStatus* const waiter =
+        spin.asksForClock() ? simulation_.roster().earliestTimeout() : nullptr;
+    if (waiter != nullptr && mayHurry(*waiter, spin.visits)) {
+      hurriedBy_ = step.source;
+      simulation_.advanceClockTo(waiter->deadline);
+    }
+
+    persistence_.observe(step, spin.visits > 0);
+    if (persistence_.hasRunOut() && !std::exchange(result_.persistedInVain, true)) {
+      result_.gaps.spins.insert(persistence_.loop());
+    }
+    if (progress_.isAtEndOfStretch() && progress_.pollsVariable() && !persistence_.holds()) {
+      result_.gaps.longLoops.insert(step.source);
+    }
   }
 
   void reportFootprint() {
@@ -153,13 +221,9 @@ class Trial final : public Scheduler {
   }
 
   void onStep(const Step& step) override {
-    progress_.observe(step, runningWorker_);
-    const SpinWatch::Verdict spin = spins_.observe(step);
-    if (spin.yields || step.op == Op::yield) streak_ = kQuantum;
-    if (const ThreadStatus* sleeper =
-            spin.hurriesClock ? simulation_.roster().earliestTimeout() : nullptr) {
-      simulation_.advanceClockTo(sleeper->deadline);
-    }
+    watchLoops(step);
+    ++entryFor(stepCounts_, step.thread);
+    result_.gaps.observe(step);
     if (step.op == Op::stv) record(bases_.check(step));
     if (step.op == Op::start) watchdog_.noteStart(step.object.number, step.source);
     if (step.op == Op::end) checkExceptions();
@@ -168,6 +232,7 @@ class Trial final : public Scheduler {
     addToFingerprint(step);
     if (!observed_) return;
     narrator_.stepped(step, progress_.isSpinning());
+    threadLocals_.look();
     if (!options_.onStep) return;
     watchdog_.pause();
     options_.onStep(step, simulation_);
@@ -202,14 +267,28 @@ class Trial final : public Scheduler {
   }
 
   bool isLivelocked(const Roster& threads) {
-    if (simulation_.stepCount() >= options_.maxSteps) {
+    const bool isEndOfStretch = progress_.isAtEndOfStretch();
+    if (isEndOfStretch && !settings_.switchedOff.has(Switch::wideShutdownTakesLong)) {
+      const std::vector<PoolSnapshot> pools = simulation_.pools();
+      const auto isStopping = [](const PoolSnapshot& pool) { return pool.isStopping; };
+      if (std::any_of(pools.begin(), pools.end(), isStopping))
+        stepsForShutdown_ = shutdownCost_.steps();
+    }
+    if (simulation_.stepCount() - std::min(simulation_.stepCount(), stepsForShutdown_) >=
+        options_.maxSteps) {
       spinsForEver_ = true;
       record(Verdict::livelock,
-             "the run has not ended after " + std::to_string(options_.maxSteps) + " steps");
-    } else if (progress_.isAtEndOfStretch()) {
-      const ThreadStatus* const timeout = threads.earliestTimeout();
-      const auto deadline = timeout == nullptr ? std::nullopt : std::optional(timeout->deadline);
-      spinsForEver_ = !progress_.endStretch(simulation_, deadline, threads.all().size());
+             "the run has not ended after " + std::to_string(simulation_.stepCount()) + " steps");
+    } else if (isEndOfStretch) {
+      Progress::Surroundings now{.nextDeadline = std::nullopt,
+                                 .threads = threads.all().size(),
+                                 .stepsForShutdown = stepsForShutdown_};
+      if (const ThreadStatus* const waiter = threads.earliestTimeout()) {
+        now.nextDeadline = waiter->deadline;
+        now.mayHurry = mayHurry(*waiter, progress_.stepsWithout());
+        if (now.mayHurry && progress_.pollsVariable()) hurriedBy_ = persistence_.loop();
+      }
+      spinsForEver_ = !persistence_.holds() && !progress_.endStretch(simulation_, now);
       if (spinsForEver_) {
         record(Verdict::livelock,
                "threads have run for " + std::to_string(progress_.stepsWithout()) +
@@ -239,6 +318,7 @@ class Trial final : public Scheduler {
     if (result_.finding) return;
     record(checkRace(simulation_));
     if (failedCheck_) record(Verdict::failedCheck, *failedCheck_);
+    if (const auto& misuse = simulation_.misuse()) record(Verdict::misuse, *misuse);
   }
 
   void record(Verdict kind, std::string message) { record(Finding{kind, std::move(message)}); }
@@ -247,21 +327,36 @@ class Trial final : public Scheduler {
     if (result_.finding || !finding) return;
     result_.finding = std::move(finding);
     result_.steps = simulation_.stepCount();
-    if (observed_) result_.explanation = narrator_.explain(simulation_, subject_->context());
+    if (!observed_) return;
+    addStaleLoads(*result_.finding, simulation_);
+    threadLocals_.look();
+    const bool sharesThreadLocals =
+        !settings_.isScenario && stepCounts_.size() > 1 && threadLocals_.hasSeenChange();
+    result_.explanation =
+        describeDoubts(*result_.finding, simulation_, {sharesThreadLocals, hurriedBy_}) +
+        narrator_.explain(simulation_, subject_->context());
   }
 
   const ExploreOptions& options_;
   const std::optional<Withholding> withheld_;
   Watchdog& watchdog_;
+  ThreadLocalWatch& threadLocals_;
   Strategy& strategy_;
   const bool observed_;
+  const Settings settings_;
   Simulation simulation_;
   std::unique_ptr<ExploreSubject> subject_;
 
   TrialResult result_;
   std::optional<std::string> failedCheck_;
-  std::vector<std::uint64_t> histories_;  // a hash of each thread's steps
+  std::vector<std::uint64_t> histories_;   // a hash of each thread's steps
+  std::vector<std::uint64_t> stepCounts_;  // by thread
   Progress progress_;
+  Persistence persistence_;
+  ShutdownCost shutdownCost_;
+  std::uint64_t stepsForShutdown_ = 0;
+  std::optional<SourceLine> hurriedBy_;
+  bool hasPaused_ = false;
   SpinWatch spins_;
   Narrator narrator_;
   BaseWatch bases_;

@@ -1,7 +1,9 @@
 // One run of the subject under one strategy, with every check.
 #pragma once
 
+#include "gaps.hpp"
 #include "schedule.hpp"
+#include "thread_locals.hpp"
 #include "watchdog.hpp"
 
 #include <forkjoin/explore.hpp>
@@ -32,6 +34,9 @@ struct Experiment {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::optional<Withholding> withheld = std::nullopt;
   int version = kTokenVersion;
+  // These two are of the whole search.
+  std::shared_ptr<Gaps> gaps = std::make_shared<Gaps>();
+  std::shared_ptr<ThreadLocalWatch> threadLocals = std::make_shared<ThreadLocalWatch>();
 
   [[nodiscard]] bool isInterrupted() const { return options.shouldStop && options.shouldStop(); }
   [[nodiscard]] bool isOutOfTime() const {
@@ -54,6 +59,9 @@ struct TrialResult {
   std::uint64_t fingerprint = 0;
   std::vector<std::string> escapedExceptions;
   std::vector<std::string> correctedFaults;
+  Gaps gaps;
+  // A thread that was let poll on never left its loop.
+  bool persistedInVain = false;
 };
 
 // With `observed`, the run is explained and shown to `ExploreOptions::onStep`.

@@ -10,8 +10,14 @@
 #include <string_view>
 #include <utility>
 
-// A sanitizer ends the process without a signal. Null unless the program has one.
-extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
+// A sanitizer ends the process without a signal. Its death callback could not be given back to the
+// program or to libFuzzer, so the watchdog listens for reports instead. The first of these is null
+// unless the program has AddressSanitizer.
+extern "C" {
+[[gnu::weak]] void __asan_set_error_report_callback(void (*callback)(const char* report));
+void __ubsan_on_report() { forkjoin::sim::Watchdog::onSanitizerReport(); }
+void __tsan_on_report(const void* /*report*/) { forkjoin::sim::Watchdog::onSanitizerReport(); }
+}
 
 namespace forkjoin::sim {
 namespace {
@@ -56,7 +62,9 @@ Watchdog::Watchdog(std::chrono::seconds stallLimit) : stallLimit_(stallLimit), o
   for (std::size_t i = 0; i < kCrashes.size(); ++i) {
     sigaction(kCrashes[i], &handler, &handlersBefore_[i]);
   }
-  if (&__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback(speak);
+  if (&__asan_set_error_report_callback != nullptr) {
+    __asan_set_error_report_callback([](const char* /*report*/) { onSanitizerReport(); });
+  }
 }
 
 Watchdog::~Watchdog() {
@@ -67,6 +75,8 @@ Watchdog::~Watchdog() {
     sigaltstack(&none, nullptr);
   }
   current_ = outer_;
+  if (outer_ == nullptr && &__asan_set_error_report_callback != nullptr)
+    __asan_set_error_report_callback(nullptr);
   if (!watcher_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
@@ -104,16 +114,17 @@ void Watchdog::watch() {
 
 // A fault happens again when the handler returns, and then meets the program's own handler.
 void Watchdog::onSignal(int signal, siginfo_t* info, void* /*context*/) {
-  speak();
+  speak("crashed");
+  current_->schedule_ = nullptr;
   current_->restoreSignals();
   const bool wasSent = info->si_code <= 0 || info->si_code == SI_USER || info->si_code == SI_QUEUE;
   if (wasSent || signal == SIGABRT || signal == SIGTRAP) raise(signal);
 }
 
-void Watchdog::speak() {
+void Watchdog::speak(const char* event) {
   if (current_ == nullptr || pthread_equal(pthread_self(), current_->explorer_) == 0) return;
   const Watchdog& self = *current_;
-  const Schedule* const schedule = std::exchange(current_->schedule_, nullptr);
+  const Schedule* const schedule = self.schedule_;
   if (schedule == nullptr) return;
 
   const LastWords say;
@@ -125,7 +136,7 @@ void Watchdog::speak() {
   if (self.hasStalled_) {
     say << " has made no step for " << self.stallLimit_.count() << " s, since ";
   } else {
-    say << " crashed after ";
+    say << " " << event << " after ";
   }
   if (self.lastStep_.line > 0) {
     say << "its step at " << self.lastStep_ << ".\n";
@@ -139,13 +150,11 @@ void Watchdog::speak() {
            "ConditionVariable or\nSemaphore. If it is only slow, raise ExploreOptions::stallLimit. "
            "Its stack, for addr2line:\n";
     std::array<void*, 16> frames{};
-    const int depth = backtrace(frames.data(), frames.size());
+    const auto depth = backtrace(frames.data(), frames.size());
     backtrace_symbols_fd(frames.data(), depth, STDERR_FILENO);
   }
-  say << "Replay token: fj" << schedule->version << "-s" << schedule->seed;
-  for (const Deviation& deviation : schedule->deviations) {
-    say << "-" << deviation.gap << "t" << deviation.thread;
-  }
+  say << "Replay token: ";
+  spellToken(*schedule, say);
   say << "\n";
 }
 

@@ -42,12 +42,14 @@ class Watchdog {
   void pause() { beat_.store(kPaused, std::memory_order_relaxed); }
   [[nodiscard]] bool isPaused() const { return beat_.load(std::memory_order_relaxed) == kPaused; }
 
+  static void onSanitizerReport() { speak("tripped a sanitizer"); }
+
  private:
   static constexpr std::uint64_t kPaused = 0;
   static constexpr std::array kCrashes = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
   static void onSignal(int signal, siginfo_t* info, void* context);
-  static void speak();
+  static void speak(const char* event);
   void watch();
   void restoreSignals();
 

@@ -62,7 +62,10 @@ std::string memoryDeedOf(const Run& run, const Access& access) {
     return (isLoad(step) ? "reads " : "writes ") + location;
   }
   if (isLoad(step)) return "reads " + location + ": " + value(0);
-  if (hasFailed(step)) return "fails to change " + location + ", which is not " + value(0);
+  if (hasFailed(step)) {
+    const bool isWeak = step.call != nullptr && std::string_view(step.call).ends_with("_weak");
+    return "fails to change " + location + (isWeak ? " from " : ", which is not ") + value(0);
+  }
   if (step.values[1].type == sim::Value::Type::absent)
     return "sets " + location + " to " + value(0);
   return "changes " + location + " from " + value(step.op == sim::Op::cas ? 0 : 1) + " to " +
@@ -110,10 +113,17 @@ std::string deedOf(const Run& run, int step) {
   const Access& access = run.at(step);
   if (access.step.op <= add) {
     const char* const order = access.step.kind;
-    return memoryDeedOf(run, access) + (order == nullptr ? "" : std::string(" (") + order + ')');
+    const bool isStale = access.step.op != cas && access.step.result != nullptr;
+    return memoryDeedOf(run, access) +
+           (order == nullptr ? "" : std::string(" (") + order + (isStale ? ", stale)" : ")"));
   }
 
   const std::string object = access.step.object.isNull() ? "" : mention(access.step.object);
+  const bool isOfMonitor =
+      access.step.op == lock || access.step.op == unlock || access.step.op == notify;
+  if (isOfMonitor && access.step.call != nullptr) {
+    return "is in " + std::string(access.step.call) + " on " + object;
+  }
   const char* const answer = access.step.values[0].number != 0 ? ": yes" : ": no";
   // clang-format off
   switch (access.step.op) {

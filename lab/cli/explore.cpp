@@ -156,6 +156,7 @@ Json toJson(const Exploration& done) {
       {"timedOut", report.timedOut},
       {"preemptionsCovered", report.preemptionsCovered ? Json(*report.preemptionsCovered) : Json()},
       {"coverage", report.coverage},
+      {"scope", report.scope},
       {"escapedExceptions", escaped}};
 }
 

@@ -1,6 +1,10 @@
-// What happens before what, by vector clocks, and so whether two accesses to a `Plain` race.
+// What happens before what, by vector clocks. That says whether two accesses to a `Plain` race, and
+// which stores a load of an `Atomic` may return.
 //
-// An edge matters only between two such accesses, so nothing is tracked before a run's first.
+// The order in which stores are made is their modification order, and the order in which `seq_cst`
+// operations are made is their total order. A load may return any store but those before one that
+// it must see. An edge matters only between two such accesses, so nothing is tracked before a run's
+// first.
 #pragma once
 
 #include <forkjoin/sim/shadow.hpp>
@@ -10,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace forkjoin::sim {
@@ -24,14 +29,36 @@ class Causality {
   // Returns an earlier access that this one races with.
   std::optional<Race::Access> onPlain(std::size_t word, const Race::Access& access);
 
+  // After this, `onLoad` and `onStore` take the place of `onAtomic` for the program's variables. A
+  // store's age is the number of those that came after it.
+  void keepOldStores() { keepsOldStores_ = true; }
+  [[nodiscard]] bool keepsOldStores() const { return keepsOldStores_; }
+  void onLoad(int thread, std::size_t word, std::memory_order order, int age);
+  void onStore(const Race::Access& origin, std::size_t word, port::Touch how,
+               std::memory_order order, std::span<const std::byte> before);
+  [[nodiscard]] int oldestReadable(int thread, std::size_t word, std::memory_order order);
+  [[nodiscard]] std::span<const std::byte> valueOf(std::size_t word, int age);
+  [[nodiscard]] const Race::Access& originOf(std::size_t word, int age);
+
  private:
+  static constexpr std::size_t kMostStores = 16;
+
   // For each thread, by number, the last of its epochs that is known to be over or under way.
   using Clock = std::vector<std::uint32_t>;
 
+  // A `seq_cst` fence makes stores visible without making them happen before anything.
+  struct Knowledge {
+    void add(const Knowledge& other);
+
+    Clock order;
+    Clock view;
+    std::uint64_t viewOfSeqCst = 0;  // how many of those operations it covers
+  };
+
   struct Actor {
-    Clock now;
-    Clock atReleaseFence;
-    Clock forAcquireFence;
+    Knowledge now;
+    Knowledge atReleaseFence;
+    Knowledge forAcquireFence;
   };
 
   struct Visit {
@@ -39,17 +66,37 @@ class Causality {
     std::uint32_t epoch = 0;
   };
 
+  struct Store {
+    Race::Access origin;
+    // For each thread, the epoch in which it made this store or first read it, or 0.
+    Clock seen{};
+    // The number of the first `seq_cst` operation that did either, or 0.
+    std::uint64_t seenBySeqCst = 0;
+    // These two are filled in when it is overwritten.
+    std::vector<std::byte> value{};
+    Knowledge released{};
+  };
+
   struct Word {
-    Clock released;
-    // The last write, and each thread's last read since then.
+    Knowledge released;
+    // Of a `Plain`: the last write, and each thread's last read since then.
     std::vector<Visit> visits;
+    // Of an `Atomic`, oldest first.
+    std::vector<Store> stores;
   };
 
   Actor& actorOf(int thread);
+  void beginEpoch(int thread);
+  Store& storeOf(std::size_t word, int age);
+  void noteSeen(Store& store, int thread, std::memory_order order);
+  static bool isSeenIn(const Store& store, const Knowledge& knowledge);
 
   bool tracking_ = false;
+  bool keepsOldStores_ = false;
   std::vector<Actor> actors_;
   std::vector<Word> words_;
+  Knowledge atSeqCstFences_;  // only its view counts
+  std::uint64_t seqCstOperations_ = 0;
 };
 
 }  // namespace forkjoin::sim

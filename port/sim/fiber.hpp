@@ -24,6 +24,12 @@ class Fiber {
   [[noreturn]] void exitTo(Fiber& next);
   void arrive();
 
+  [[nodiscard]] bool stackHolds(const void* address) const {
+    const auto distance =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(stackBottom_);
+    return distance < stackSize_;
+  }
+
   // Every word that a suspended fiber could still use, so that a leak checker can follow them.
   [[nodiscard]] std::vector<std::uintptr_t> copyRoots() const;
   // For one that will never resume. Its frames stay where they are, since objects that outlive the

@@ -38,6 +38,8 @@ Machine::Machine(Settings given) : settings(given) {
   if (settings.processors < 1) throw std::invalid_argument("a simulation needs a processor");
   port::releaseLocals();  // the host's hazard slots belong to another domain
   port::isShadowing = false;
+  ownThread_ = std::this_thread::get_id();
+  outsidersFile_ = nullptr;
   current_ = this;
 }
 
@@ -55,10 +57,36 @@ Machine::~Machine() {
 }
 
 Machine& Machine::require(const char* action) {
-  if (stepping_ != nullptr) return *stepping_;
+  if (Machine* const machine = stepping()) return *machine;
   throw std::logic_error(std::string(action) +
                          " needs a simulated thread: this code is linked to forkjoin::sim, so run "
                          "it inside forkjoin::explore");
+}
+
+void Machine::noteOutsider(const SourceLine& source) {
+  if (isOwnThread()) return;
+  outsidersLine_ = source.line;
+  outsidersFile_ = source.file;
+}
+
+int Machine::decide(Liberty liberty, int most) {
+  if (most == 0) return 0;
+  return consult([&](Scheduler& scheduler) { return scheduler.takes(liberty, most); });
+}
+
+void Machine::offerPause() {
+  if (settings.isScenario || !std::exchange(self().mayPause, false)) return;
+  if (roster.ready().size() > 1 && decide(Liberty::pause, 1) != 0) awaitTurn(self().source);
+}
+
+void Machine::stopForMisuse(const std::string& deed) {
+  if (settings.switchedOff.has(port::Switch::misuseIsFound)) return;
+  misuse = titleOf(self().number) + " " + deed;
+  awaitTurn(self().source);
+}
+
+std::string Machine::titleOf(int thread) const {
+  return "T" + std::to_string(thread) + " (" + findThread(thread)->name() + ")";
 }
 
 void Machine::dismantle(std::unique_ptr<Machine> machine) {
@@ -70,6 +98,8 @@ void Machine::dismantle(std::unique_ptr<Machine> machine) {
     thread->fiber.reset();
   }
   machine->numbers_ = {};
+  machine->graves = {};
+  machine->tenants_ = {};
   machine->causality = {};
   port::releaseLocals();
   current_ = nullptr;
@@ -121,6 +151,7 @@ void Machine::threadMain() {
   self.fiber->arrive();
   machine.afterSwitch();
   machine.report({.op = Op::begin});
+  errno = 0;
 
   std::exchange(self.body, {})();
   port::releaseLocals();
@@ -152,7 +183,7 @@ void Machine::refuseNativeCode() {
   const SimThread& self = machine.self();
   const std::string place = toString(self.source);
   machine.schedulerFailure_ = std::make_exception_ptr(std::logic_error(
-      "T" + std::to_string(self.number) + " (" + self.name() + ") called the native back end" +
+      machine.titleOf(self.number) + " called the native back end" +
       (place.empty() ? "" : " after its step at " + place) +
       ", which the explorer cannot see. If an inline function or a class is compiled for both back "
       "ends, the linker keeps only one copy: build the explored code into a program of its own"));
@@ -187,8 +218,10 @@ void Machine::awaitTurn(const SourceLine& source, Awaits awaits) {
 
   SimThread* const next = chooseNext();
   if (next != &caller) {
+    const int ownErrno = errno;
     caller.fiber->switchTo(makeRunning(next));
     afterSwitch();
+    errno = ownErrno;
   }
   caller.awaits = Awaits::nothing;
   if (awaits != Awaits::nothing) noteChangeOfWait(caller);
@@ -216,7 +249,13 @@ Fiber& Machine::makeRunning(SimThread* next) {
 void Machine::afterSwitch() { exitedFiber_.reset(); }
 
 SimThread* Machine::chooseNext() {
-  if (schedulerFailure_) return nullptr;
+  if (const char* const file = outsidersFile_; file != nullptr && !misuse) {
+    misuse =
+        "a thread that the explorer did not start, such as a std::thread, uses a simulated object "
+        "at " +
+        toString(SourceLine{file, outsidersLine_}) + ". Start it as a forkjoin::Thread";
+  }
+  if (schedulerFailure_ || misuse) return nullptr;
   const auto isNearTimeout = [this](const SimThread* thread) {
     constexpr std::int64_t kNearSteps = 500;
     return thread->deadline && *thread->deadline - now <= kNearSteps * kNanosPerStep;
@@ -247,6 +286,8 @@ void Machine::report(Step step) {
   step.thread = self().number;
   step.source = self().source;
   step.time = now;
+  if (const port::Visit* const visit = self().visit) step.call = visit->call;
+  self().mayPause = true;
   ++steps;
   now = (port::Long(now) + kNanosPerStep).value();
   consult([&](Scheduler& scheduler) {
@@ -286,7 +327,9 @@ ThreadStatus Machine::statusOf(const SimThread& thread) const {
           .readiness = readinessOf(thread),
           .deadline = thread.deadline.value_or(0),
           .isWorker = static_cast<bool>(thread.group),
-          .source = thread.source};
+          .source = thread.source,
+          .isAsleep = thread.awaits == Awaits::notification &&
+                      thread.monitor->identity == thread.identity()};
 }
 
 bool Machine::isWaiting(const SimThread& thread) const {

@@ -9,13 +9,18 @@
 #include <forkjoin/port/runtime.hpp>
 #include <forkjoin/sim/roster.hpp>
 #include <forkjoin/sim/simulation.hpp>
+#include <forkjoin/sim/variable.hpp>
 
+#include <atomic>
+#include <cerrno>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <thread>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -57,9 +62,10 @@ struct SimThread final : port::ThreadRecord {
   SimThread* joinee = nullptr;
   const std::function<bool()>* condition = nullptr;
   std::vector<SimThread*> joiners;
-  // The last of the program's locks or variables that it turned to. Only alive while it waits
-  // there.
-  std::pair<port::Identity, const port::Nameplate*> subject;
+  // The call of a lock or a variable that it is in.
+  port::Visit* visit = nullptr;
+  // It has been offered no pause since its last step.
+  bool mayPause = false;
 
   // Of its permit, its interrupt flag and its being alive.
   port::Shadow shadow;
@@ -69,6 +75,14 @@ struct SimThread final : port::ThreadRecord {
   port::Runnable body;
   std::unique_ptr<Fiber> fiber;
   port::Locals locals;
+};
+
+// What is known of a lock or a variable that has been destroyed.
+struct Grave {
+  const char* noun = "";
+  std::string_view name;
+  port::Site declared;
+  int destroyer = 0;
 };
 
 inline Value numberValue(std::int64_t number) {
@@ -86,7 +100,11 @@ class Machine {
   static Machine* current() { return current_; }
 
   // Null unless the caller is a simulated thread, and so can make steps.
-  static Machine* stepping() { return stepping_; }
+  static Machine* stepping() { return isOwnThread() ? stepping_ : nullptr; }
+  // Null unless the caller is the real thread that the simulated ones run on.
+  static Machine* onThisThread() { return isOwnThread() ? current_ : nullptr; }
+  // For a caller that is not a simulated thread. During a run, only the scheduler may be that.
+  static void noteOutsider(const SourceLine& source);
 
   // The same, for something that makes no sense outside a run.
   static Machine& require(const char* action);
@@ -107,13 +125,24 @@ class Machine {
   // Calls the scheduler, during which nothing is a step.
   template <class Call>
   auto consult(Call call) {
+    const int ownErrno = errno;
     setStepping(false);
     decltype(call(*scheduler_)) answer{};
     const auto failure = port::attempt([&] { answer = call(*scheduler_); });
     if (failure && !schedulerFailure_) schedulerFailure_ = failure->exception();
     setStepping(true);
+    errno = ownErrno;
     return answer;
   }
+
+  [[nodiscard]] int decide(Liberty liberty, int most);
+  // Lets the scheduler switch threads although no step comes next.
+  void offerPause();
+  // The calling thread does `deed`, which is undefined. It does not return, unless the check is
+  // off.
+  void stopForMisuse(const std::string& deed);
+  // Such as `T1 (Thread-0)`.
+  [[nodiscard]] std::string titleOf(int thread) const;
 
   void launch(SimThread& thread, port::Runnable body, std::size_t stackSize);
   Name nameOf(port::Identity identity);
@@ -137,6 +166,12 @@ class Machine {
     if (recordsFootprints) footprint.push_back(what);
   }
   void accessPlain(const port::Shadow& shadow, const port::Nameplate& plate, Race::Access access);
+  void writePlainWithoutStep(const port::Shadow& shadow, const port::Nameplate& plate,
+                             port::Variable::Deed deed, const SourceLine& source);
+  int chooseStore(const port::Shadow& shadow, const port::Nameplate& plate, std::memory_order order,
+                  std::span<std::byte> seen);
+  void accessAtomic(const port::Shadow& shadow, const port::Variable::Access& access,
+                    Race::Access place);
 
   const std::uint64_t serial = ++machinesEver_;
   const Settings settings;
@@ -154,10 +189,21 @@ class Machine {
   Roster roster;
   Causality causality;
   std::optional<Race> race;
+  std::optional<std::string> misuse;
+  std::vector<StaleLoad> staleLoads;
+  std::unordered_map<const port::Nameplate*, Grave> graves;
   bool recordsFootprints = false;
   std::vector<Use> footprint;
 
  private:
+  // The last `Plain` that was constructed at some address.
+  struct Tenant {
+    std::uint32_t word = 0;
+    const SimThread* stackOwner = nullptr;
+    bool isDestroyed = false;
+  };
+
+  static bool isOwnThread() { return std::this_thread::get_id() == ownThread_; }
   static void threadMain();
   static void refuseNativeCode();
 
@@ -169,6 +215,8 @@ class Machine {
   std::vector<SimThread*>* queueOf(const SimThread& thread);
   void setHolder(Monitor& monitor, const SimThread* holder);
   void noteChangeOfWait(const SimThread& thread);
+  void checkPlain(std::uint32_t word, const port::Nameplate& plate, Race::Access access);
+  [[nodiscard]] const SimThread* findStackOwner(const void* address) const;
   std::uint32_t wordOf(const port::Shadow& shadow);
 
   SimThread* chooseNext();
@@ -178,11 +226,16 @@ class Machine {
 
   static inline Machine* current_ = nullptr;
   static inline Machine* stepping_ = nullptr;
+  static inline std::thread::id ownThread_;
+  // The line of an access that another real thread has made during the run.
+  static inline std::atomic<const char*> outsidersFile_{nullptr};
+  static inline std::atomic<int> outsidersLine_{0};
   static inline std::uint64_t machinesEver_ = 0;
   static inline std::uint64_t shadowsEver_ = 0;
 
   const std::uint64_t shadowsBefore_ = shadowsEver_;
   port::Shadow threadNumbersShadow_;
+  std::unordered_map<const port::Nameplate*, Tenant> tenants_;
   std::pair<std::uint64_t, std::size_t> lastFlip_;  // the bits, and their place in `footprint`
 
   Scheduler* scheduler_ = nullptr;

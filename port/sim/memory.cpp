@@ -15,7 +15,11 @@ constinit std::uint64_t lastSerial = 0;
 Identity::Identity(Kind ofKind) : serial(++lastSerial), kind(ofKind) {}
 
 void beginStep(Site site) {
-  if (Machine* const machine = Machine::stepping()) machine->awaitTurn(site);
+  if (Machine* const machine = Machine::stepping()) {
+    machine->awaitTurn(site);
+  } else {
+    Machine::noteOutsider(site);
+  }
 }
 
 // Objects are named from left to right, and a braced list is evaluated in that order.

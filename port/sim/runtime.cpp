@@ -85,6 +85,7 @@ void startThread(ThreadRecord& thread, Runnable body, std::size_t stackSize, Sit
                   .object = machine.nameOf(thread.identity()),
                   .result = failure ? "fail" : nullptr});
   if (failure) failure->rethrow();
+  machine.offerPause();
 }
 
 void joinThread(ThreadRecord& thread, Site site) {
@@ -132,6 +133,7 @@ std::optional<std::uint64_t> parkTicket(const ThreadRecord& thread) {
 
 void unpark(ThreadRecord& thread, Site site) {
   stepOn(thread.identity(), Op::unpark, site, [&] { return rouse(SimThread::of(thread), false); });
+  if (sim::Machine* const machine = sim::Machine::stepping()) machine->offerPause();
 }
 
 void interrupt(ThreadRecord& thread, Site site) {

@@ -3,6 +3,9 @@
 
 #include <forkjoin/port/nameplate.hpp>
 
+#include <algorithm>
+#include <cstring>
+
 namespace forkjoin {
 
 constinit bool port::isShadowing = false;
@@ -49,12 +52,69 @@ void Machine::noteChangeOfWait(const SimThread& thread) {
 
 void Machine::accessPlain(const port::Shadow& shadow, const port::Nameplate& plate,
                           Race::Access access) {
+  checkPlain(wordOf(shadow), plate, access);
+}
+
+void Machine::checkPlain(std::uint32_t word, const port::Nameplate& plate, Race::Access access) {
   port::isShadowing = true;
-  const std::uint32_t word = wordOf(shadow);
   use({word, access.writes});
   access.thread = self().number;
   const std::optional<Race::Access> earlier = causality.onPlain(word, access);
   if (earlier && !race) race = Race{plate.describe(), *earlier, access};
+}
+
+const SimThread* Machine::findStackOwner(const void* address) const {
+  const auto owner = std::find_if(live.begin(), live.end(), [&](const SimThread* thread) {
+    return thread->fiber->stackHolds(address);
+  });
+  return owner == live.end() ? nullptr : *owner;
+}
+
+// A constructor also writes the `Plain` that was there before. If that has been destroyed, its
+// memory may have passed through the allocator, whose order no simulation sees. A stack's has not.
+void Machine::writePlainWithoutStep(const port::Shadow& shadow, const port::Nameplate& plate,
+                                    port::Variable::Deed deed, const SourceLine& source) {
+  using enum port::Variable::Deed;
+  if (deed == destroys && settings.switchedOff.has(port::Switch::misuseIsFound)) return;
+  const char* const words = deed == initialises ? "initialises"
+                            : deed == changes   ? "changes"
+                                                : "destroys";
+  const Race::Access access{.writes = true, .source = source, .deed = words};
+  accessPlain(shadow, plate, access);
+  if (deed == changes || settings.switchedOff.has(port::Switch::misuseIsFound)) return;
+
+  const Tenant next{wordOf(shadow), findStackOwner(&plate), deed == destroys};
+  const Tenant before = std::exchange(tenants_[&plate], next);
+  const bool isSameMemory =
+      next.stackOwner == before.stackOwner && (!before.isDestroyed || next.stackOwner != nullptr);
+  if (deed == initialises && before.word != 0 && isSameMemory)
+    checkPlain(before.word, plate, access);
+}
+
+int Machine::chooseStore(const port::Shadow& shadow, const port::Nameplate& plate,
+                         std::memory_order order, std::span<std::byte> seen) {
+  if (!causality.keepsOldStores()) return 0;
+  const std::uint32_t word = wordOf(shadow);
+  const int age = decide(Liberty::staleLoad, causality.oldestReadable(self().number, word, order));
+  if (age == 0) return 0;
+  std::memcpy(seen.data(), causality.valueOf(word, age).data(), seen.size());
+  const Race::Access load{.thread = self().number, .source = self().source, .step = steps};
+  staleLoads.push_back({plate.describe(), load, causality.originOf(word, age - 1)});
+  return age;
+}
+
+void Machine::accessAtomic(const port::Shadow& shadow, const port::Variable::Access& access,
+                           Race::Access place) {
+  const std::memory_order order = access.order.value_or(std::memory_order_seq_cst);
+  if (!causality.keepsOldStores()) return shadow.touch(access.touch, order);
+  port::isShadowing = true;
+  place.thread = self().number;
+  if (access.touch == port::Touch::read) {
+    causality.onLoad(place.thread, wordOf(shadow), order, access.age);
+  } else {
+    causality.onStore(place, wordOf(shadow), access.touch, order, access.before);
+  }
+  use({wordOf(shadow), place.writes});
 }
 
 }  // namespace sim

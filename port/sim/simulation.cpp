@@ -30,6 +30,11 @@ vocabulary::Switches Simulation::correctedFaults() const { return machine_->corr
 const Roster& Simulation::roster() const { return machine_->roster; }
 const std::optional<Race>& Simulation::race() const { return machine_->race; }
 
+const std::optional<std::string>& Simulation::misuse() const { return machine_->misuse; }
+
+void Simulation::keepOldStores() { machine_->causality.keepOldStores(); }
+const std::vector<StaleLoad>& Simulation::staleLoads() const { return machine_->staleLoads; }
+
 void Simulation::recordFootprints() { machine_->recordsFootprints = port::isShadowing = true; }
 std::span<const Use> Simulation::footprint() const { return machine_->footprint; }
 
@@ -66,8 +71,10 @@ std::string Simulation::describeWait(int number) const {
     case Awaits::notification: {
       const port::Identity awaited = thread->monitor->identity;
       if (awaited == thread->identity()) return "sleeps";
-      if (const auto [identity, plate] = thread->subject; identity == awaited) {
-        return "waits for " + plate->describe() + plate->describeHolder() + limit;
+      const port::Visit* const visit = thread->visit;
+      if (visit != nullptr && visit->identity == awaited &&
+          !machine_->graves.contains(&visit->plate)) {
+        return "waits for " + visit->plate.describe() + visit->plate.describeHolder() + limit;
       }
       return (awaited.kind == Kind::task ? "waits for task " : "waits on ") + monitor() + limit;
     }

@@ -1,28 +1,17 @@
-// The steps of the program's own variables, and the names of those and of its locks.
+// The steps of the program's own variables.
 #include "../waiting.hpp"
 #include "machine.hpp"
 
 #include <forkjoin/atomic.hpp>
 #include <forkjoin/port/monitor.hpp>
-#include <forkjoin/port/nameplate.hpp>
-#include <forkjoin/port/process.hpp>
 
-#include <mutex>
-#include <set>
+#include <algorithm>
 #include <string>
+#include <vector>
 
 namespace forkjoin::inline simulated {
 namespace port {
 namespace {
-
-// A plate has no destructor, so each different name is kept for good.
-std::string_view keepName(std::string_view name) {
-  static constinit NeverDestroyed<std::mutex> mutex;
-  static auto* const names = new std::set<std::string, std::less<>>();
-  const std::lock_guard lock(mutex.value);
-  const auto known = names->find(name);
-  return known != names->end() ? *known : *names->emplace(name).first;
-}
 
 const char* nameOfOrder(std::optional<std::memory_order> order) {
   if (!order) return "plain";
@@ -43,92 +32,92 @@ const char* nameOfOrder(std::optional<std::memory_order> order) {
 
 }  // namespace
 
-void Nameplate::setName(std::string_view name) {
-  name_ = keepName(name);
-  labelledInRun_ = 0;
-}
-
-void Nameplate::introduce(const Object& owner) const {
-  sim::Machine* const machine = sim::Machine::stepping();
-  if (machine == nullptr) return;
-  machine->self().subject = {owner.identity(), this};
-  if (!name_.empty() && std::exchange(labelledInRun_, machine->serial) != machine->serial) {
-    machine->label(owner.identity(), name_);
-  }
-}
-
-bool Nameplate::outlivedRun() {
-  const sim::Machine* const machine = sim::Machine::stepping();
-  const std::uint64_t run = machine == nullptr ? 0 : machine->serial;
-  const std::uint64_t before = std::exchange(usedInRun_, run);
-  return before != 0 && before != run;
-}
-
-void Nameplate::setHeld(Site site) {
-  const sim::Machine* const machine = sim::Machine::stepping();
-  holder_ = machine == nullptr ? -1 : machine->self().number;
-  heldSince_ = site;
-}
-
-std::string Nameplate::describe() const {
-  if (!name_.empty()) return std::string(noun_).append(" \"").append(name_).append("\"");
-  return std::string("the ") + noun_ + " made at " + toString(declared_);
-}
-
-std::string Nameplate::describeHolder() const {
-  if (holder_ < 0) return "";
-  return ", which T" + std::to_string(holder_) + " locked at " + toString(heldSince_) + ",";
-}
-
 Operand operandOfAddress(std::uintptr_t address) {
   sim::Machine* const machine = sim::Machine::stepping();
   if (machine == nullptr || address == 0) return Identity();
   return machine->pointees.try_emplace(address, Kind::other).first->second;
 }
 
-Object Variable::introduce() const {
-  if (identity_.serial == 0) identity_ = Identity(Kind::variable);
-  const Object self(identity_);
-  plate_.introduce(self);
-  return self;
+void Variable::requireOrder(Touch how, std::memory_order order, const Visit& visit) const {
+  const bool isAllowed = order == std::memory_order_relaxed || order == std::memory_order_seq_cst ||
+                         (order != std::memory_order_acq_rel &&
+                          (order == std::memory_order_release) == (how == Touch::write));
+  if (isAllowed) return;
+  plate_.reportMisuse(std::string("calls ") + visit.call + " on",
+                      " at " + toString(visit.site) + " with the order " + nameOfOrder(order) +
+                          ", which the standard forbids for a " +
+                          (how == Touch::write ? "store" : "load"));
 }
 
-void Variable::initialise() const {
+int Variable::chooseStore(std::memory_order order, std::span<std::byte> seen) const {
+  sim::Machine* const machine = sim::Machine::stepping();
+  return machine == nullptr ? 0 : machine->chooseStore(shadow_, plate_, order, seen);
+}
+
+bool Variable::failsSpuriously() {
+  sim::Machine* const machine = sim::Machine::stepping();
+  return machine != nullptr && machine->decide(sim::Liberty::weakFailure, 1) != 0;
+}
+
+void Variable::writeWithoutStep(Deed deed, Site site) const {
   if (sim::Machine* const machine = sim::Machine::stepping()) {
-    machine->accessPlain(shadow_, plate_, {.writes = true, .source = plate_.declared()});
+    machine->writePlainWithoutStep(shadow_, plate_, deed, site);
   }
 }
 
 void Variable::endStep(const Access& access) const {
   sim::Machine* const machine = sim::Machine::stepping();
   if (machine == nullptr) return;
-  const Identity identity = introduce().identity();
+  const sim::Race::Access place{.writes = access.touch != Touch::read,
+                                .source = machine->self().source,
+                                .step = machine->steps};
   if (access.order) {
-    shadow_.touch(access.touch, *access.order);
+    machine->accessAtomic(shadow_, access, place);
   } else {
-    machine->accessPlain(shadow_, plate_,
-                         {.writes = access.touch != Touch::read,
-                          .source = machine->self().source,
-                          .step = machine->steps});
+    machine->accessPlain(shadow_, plate_, place);
   }
   const char* const outcome = access.touch == Touch::update ? "ok" : "fail";
+  const char* const staleness = access.age > 0 ? "stale" : nullptr;
   machine->report({.op = access.op,
-                   .object = machine->nameOf(identity),
+                   .object = machine->nameOf(identity_),
                    .kind = nameOfOrder(access.order),
                    .values = {machine->valueOf(access.first), machine->valueOf(access.second)},
-                   .result = access.op == Op::cas ? outcome : nullptr,
+                   .result = access.op == Op::cas ? outcome : staleness,
                    .changesVariable = access.changes});
+  // Raw data that is near a `Plain` has a race anyway.
+  if (!access.order) machine->self().mayPause = false;
 }
 
 // The monitor stands for the kernel's queue of waiters, and orders nothing.
 void Variable::awaitNotification(const std::function<bool()>& isUnchanged, Site site) const {
-  awaitUninterruptibly(introduce(), site, [&] {
+  awaitUninterruptibly(Object(identity_), site, [&] {
     shadow_.touch(Touch::read, std::memory_order_relaxed);
     return !isUnchanged();
   });
 }
 
-void Variable::notifyWaiters(Site site) const { notifyAllOn(introduce(), site); }
+void Variable::notifyAll(Site site) const {
+  const Visit visit = begin("notify_all", site);
+  notifyAllOn(Object(identity_), site);
+}
+
+// The others are put back to sleep before any of them can run.
+void Variable::notifyOne(Site site) const {
+  const Visit visit = begin("notify_one", site);
+  Synchronized monitor(Object(identity_), site);
+  sim::Machine* const machine = sim::Machine::stepping();
+  std::vector<sim::SimThread*> asleep;
+  if (machine != nullptr && isOn(Switch::notifyOneWakesOne)) {
+    for (sim::SimThread* const waiter : machine->monitorOf(identity_).waiters) {
+      if (waiter->awaits == sim::Awaits::notification && !waiter->notified)
+        asleep.push_back(waiter);
+    }
+  }
+  monitor.notifyAll(site);
+  if (asleep.empty()) return;
+  const sim::SimThread* const chosen = asleep[Visit::chooseWaiter(asleep.size())];
+  for (sim::SimThread* const waiter : asleep) waiter->notified = waiter == chosen;
+}
 
 }  // namespace port
 

@@ -33,6 +33,7 @@ struct Finding {
     dataRace,          // on a `Plain`
     nondeterministic,  // the body did not repeat itself under the same schedule
     failedCheck,       // see `failCheck`
+    misuse,            // of a lock or a variable, such as a call after its destruction
   };
 
   Kind kind = Kind::deadlock;
@@ -100,8 +101,12 @@ struct ExploreReport {
   // Of a replay: the library's own faults that the run met when its token was made, and that have
   // been corrected since. From the first of them on, it may be another run.
   std::vector<std::string> correctedFaults{};
+  // If nothing was found: what the search did not try although the program calls for it, in words.
+  std::vector<std::string> scope{};
 
   [[nodiscard]] bool failed() const { return finding.has_value(); }
+  // A token of several pages is left out, and the seed given in its place.
+  [[nodiscard]] bool isTokenShown() const;
   [[nodiscard]] std::string summary() const;
 };
 

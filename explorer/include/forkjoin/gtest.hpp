@@ -86,7 +86,7 @@ inline void exploreInTest(ExploreOptions options, const std::function<void()>& b
   report.howToReplay = port::howToReplayTest(report.token);
   if (report.failed()) {
     ADD_FAILURE_AT(site.file, site.line) << report.summary();
-  } else if (report.escapedExceptions > 0 || !report.coverage.empty() ||
+  } else if (report.escapedExceptions > 0 || !report.coverage.empty() || !report.scope.empty() ||
              !report.correctedFaults.empty()) {
     std::cout << report.summary();
   }

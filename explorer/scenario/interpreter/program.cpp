@@ -66,7 +66,7 @@ std::vector<Handle> Call::handles() const {
 }
 
 sim::Settings settingsFor(const Scenario& scenario) {
-  sim::Settings settings;
+  sim::Settings settings{.isScenario = true};
   if (scenario.initialCapacity != 0) settings.initialCapacity = scenario.initialCapacity;
   if (scenario.maximumCapacity != 0) settings.maximumCapacity = scenario.maximumCapacity;
   return settings;

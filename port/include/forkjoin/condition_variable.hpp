@@ -19,8 +19,9 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND {
 
-// `notify_one` wakes the thread that has waited longest. No wait ends spuriously or by an
-// interrupt. Destroy it only when every wait has returned.
+// As the standard allows, `notify_one` may wake any waiter and a wait may end for no reason, and
+// the explorer tries both. No interrupt ends a wait. It may be destroyed once every waiter has been
+// notified.
 class ConditionVariable : private port::Object {
  public:
   ConditionVariable(port::Site site = port::Site::here()) : ConditionVariable({}, site) {}
@@ -28,6 +29,7 @@ class ConditionVariable : private port::Object {
       : Object(port::Kind::other), plate_("condition variable", name, site) {}
   ConditionVariable(const ConditionVariable&) = delete;
   ConditionVariable& operator=(const ConditionVariable&) = delete;
+  ~ConditionVariable();
 
   // For the explorer's reports and traces.
   void setName(std::string_view name) { plate_.setName(name); }
@@ -62,7 +64,7 @@ class ConditionVariable : private port::Object {
   }
 
  private:
-  void prepare();
+  void forgetEarlierRun();
   // False if the time ran out first.
   bool await(std::unique_lock<Mutex>& lock, std::optional<port::Timeout> timeout, port::Site site);
 

@@ -4,6 +4,7 @@
 #include <forkjoin/port/backend.hpp>
 
 #include <atomic>
+#include <concepts>
 #include <string_view>
 #include <utility>
 
@@ -40,8 +41,13 @@ class Plain {
 
   void setName(std::string_view /*name*/) {}
 
-  [[nodiscard]] T get() const { return held_; }
+  // NOLINTNEXTLINE(readability-const-return-type): a change to the copy would be lost.
+  [[nodiscard]] const T get() const { return held_; }
   void set(T desired) { held_ = std::move(desired); }
+  template <std::invocable<T&> Change>
+  auto update(Change&& change) {
+    return std::forward<Change>(change)(held_);
+  }
 
  private:
   T held_;

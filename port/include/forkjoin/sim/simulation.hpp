@@ -30,6 +30,8 @@ struct Settings {
   std::size_t maxLiveThreads = 2000;
   // An exploration sets this itself, from the version of its token.
   vocabulary::Switches switchedOff{};
+  // A scenario shares nothing but through the library, and has no long loops of its own.
+  bool isScenario = false;
 };
 
 enum class Readiness : std::uint8_t {
@@ -44,7 +46,19 @@ struct ThreadStatus {
   Readiness readiness = Readiness::ready;
   std::int64_t deadline = 0;  // if timed
   bool isWorker = false;
-  SourceLine source;  // of its next step
+  SourceLine source;      // of its next step
+  bool isAsleep = false;  // in `Thread::sleep`
+};
+
+// Something that may happen, and that a run does without unless it is asked for. The value is its
+// letter in a replay token.
+enum class Liberty : char {
+  staleLoad = 'l',     // a load misses so many stores
+  weakFailure = 'f',   // `compare_exchange_weak` fails for no reason
+  spuriousWake = 'u',  // a wait on a condition variable ends for no reason
+  otherWaiter = 'w',   // `notify_one` passes over so many waiters
+  pause = 'p',         // another thread runs between a step and the code after it
+  persistence = 'k',   // a thread that polls keeps the processor for up to so many steps
 };
 
 // Its methods make no steps, whatever they call. What they throw comes out of `Simulation::run`.
@@ -64,6 +78,8 @@ class Scheduler {
   virtual std::int64_t time(std::int64_t virtualNow) { return virtualNow; }
   // Asked when a thread in a timed park is chosen with no permit: false is a timeout.
   virtual bool wakesSpuriously() { return false; }
+  // Asked by the running thread. The answer is from 0, which declines, to `most`.
+  virtual int takes(Liberty /*liberty*/, int /*most*/) { return 0; }
   // Asked when a repair is about to act: false leaves it to the original.
   virtual bool allowsRepair(const vocabulary::Deed& /*deed*/) { return true; }
 };
@@ -85,13 +101,22 @@ struct Race {
     int thread = 0;
     bool writes = false;
     SourceLine source{};
-    // Counted from 0. A constructor's write is no step.
+    // Counted from 0. A constructor's write is no step, nor is a destructor's.
     std::optional<std::uint64_t> step = std::nullopt;
+    // If it is no step: "initialises", "changes" or "destroys".
+    const char* deed = nullptr;
   };
 
   std::string variable;  // in words
   Access earlier;
   Access later;
+};
+
+// A load of an `Atomic` that did not return the latest store.
+struct StaleLoad {
+  std::string variable;  // in words
+  Race::Access load;
+  Race::Access missed;  // the store that came next after the one that it returned
 };
 
 // A read or a write of shared state. Other words are numbered in the order of their first use.
@@ -155,6 +180,12 @@ class Simulation {
 
   // The first of the run.
   [[nodiscard]] const std::optional<Race>& race() const;
+  // What a thread did that the standard leaves undefined, in words. No step follows it.
+  [[nodiscard]] const std::optional<std::string>& misuse() const;
+
+  // From now on, the scheduler is offered stale loads.
+  void keepOldStores();
+  [[nodiscard]] const std::vector<StaleLoad>& staleLoads() const;
 
   // From now on, `footprint` has all that the last thread to be picked has used since, in its step
   // and on the way to its next one.

@@ -46,12 +46,13 @@ struct Step {
   std::int32_t index = -1;        // of an array element
   const char* kind = nullptr;     // of a random value; or a variable's memory order
   std::array<Value, 2> values{};  // the value; or expected and new; or new (or delta) and old
-  const char* result = nullptr;   // ok, fail, signal, intr or timeout
+  const char* result = nullptr;   // ok, fail, signal, intr, timeout or stale
   std::string_view text{};        // of a note; valid only while the step is being reported
   SourceLine source{};
   std::int64_t time = 0;         // on the virtual clock, in nanoseconds
   bool threw = false;            // the note is of a call, and its value is the exception
   bool changesVariable = false;  // it writes an `Atomic` or a `Plain`, and not what was there
+  const char* call = nullptr;    // the method of the program's lock or variable that it is part of
 };
 
 const char* toString(Op op);

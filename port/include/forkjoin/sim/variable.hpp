@@ -7,9 +7,11 @@
 
 #include <atomic>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -41,24 +43,41 @@ class Variable {
     Operand second{};
     // False for a write of what was there already.
     bool changes = false;
+    // Of a write to an `Atomic`: the value that it replaces.
+    std::span<const std::byte> before{};
+    // Of a load: how many later stores it misses.
+    int age = 0;
   };
+
+  // The writes to a `Plain` that are no step.
+  enum class Deed : std::uint8_t { initialises, changes, destroys };
 
   constexpr Variable(std::string_view name, Site declared) : plate_("variable", name, declared) {}
 
   void setName(std::string_view name) { plate_.setName(name); }
   [[nodiscard]] constexpr Site declared() const { return plate_.declared(); }
 
+  // Each call begins with this, before it touches the variable.
+  [[nodiscard]] Visit begin(const char* call, Site site) const {
+    return {plate_, identity_, call, site};
+  }
+  // `how` is a read or a write.
+  void requireOrder(Touch how, std::memory_order order, const Visit& visit) const;
+
+  // These two come between `beginStep` and `endStep`. The first may replace `seen` with an older
+  // store's value, and gives that store's age.
+  [[nodiscard]] int chooseStore(std::memory_order order, std::span<std::byte> seen) const;
+  [[nodiscard]] static bool failsSpuriously();
+
   // Follows `beginStep` and the access itself.
   void endStep(const Access& access) const;
-  // Constructing a `Plain` is a write, though no step.
-  void initialise() const;
+  void writeWithoutStep(Deed deed, Site site) const;
 
   void awaitNotification(const std::function<bool()>& isUnchanged, Site site) const;
-  void notifyWaiters(Site site) const;
+  void notifyOne(Site site) const;
+  void notifyAll(Site site) const;
 
  private:
-  [[nodiscard]] Object introduce() const;
-
   Nameplate plate_;
   Shadow shadow_;
   mutable Identity identity_{};  // given at first use, so that a variable can be `constinit`

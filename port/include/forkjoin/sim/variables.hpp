@@ -3,19 +3,23 @@
 #include <forkjoin/port/prologue.hpp>
 
 #include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/finally.hpp>
 #include <forkjoin/sim/variable.hpp>
 
 #include <atomic>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 namespace forkjoin::inline simulated {
 
-// No step, since every interleaving is sequentially consistent anyway. It orders `Plain` accesses.
+// No step. It orders `Plain` accesses, and limits how stale a later load may be.
 void atomic_thread_fence(std::memory_order order);
 
 template <class T>
@@ -46,75 +50,77 @@ class Atomic {
   [[nodiscard]] bool is_lock_free() const noexcept { return is_always_lock_free; }
 
   T load(Order order = kStrongest, Site site = Site::here()) const {
-    port::beginStep(site);
-    const T seen = held_;
-    const port::Op op = order == std::memory_order_relaxed ? port::Op::ld : port::Op::ldv;
-    variable_.endStep({op, port::Touch::read, order, port::operandOf(seen)});
-    return seen;
+    return loadIn(variable_.begin("load", site), order);
   }
 
   void store(T desired, Order order = kStrongest, Site site = Site::here()) {
+    const port::Visit visit = variable_.begin("store", site);
+    variable_.requireOrder(port::Touch::write, order, visit);
     port::beginStep(site);
-    const bool changes = !isSame(std::exchange(held_, desired), desired);
+    const T before = std::exchange(held_, desired);
     const port::Op ordered = order == kStrongest ? port::Op::stv : port::Op::str;
     const port::Op op = order == std::memory_order_relaxed ? port::Op::st : ordered;
-    variable_.endStep({op, port::Touch::write, order, port::operandOf(desired), {}, changes});
+    variable_.endStep({op,
+                       port::Touch::write,
+                       order,
+                       port::operandOf(desired),
+                       {},
+                       !isSame(before, desired),
+                       bytesOf(before)});
   }
 
   T exchange(T desired, Order order = kStrongest, Site site = Site::here()) {
-    return update([&](T /*before*/) { return desired; }, order, site);
+    return update(
+        "exchange", [&](T /*before*/) { return desired; }, order, site);
   }
 
   bool compare_exchange_strong(T& expected, T desired, Order success, Order failure,
                                Site site = Site::here()) {
-    port::beginStep(site);
-    const T wanted = std::exchange(expected, held_);
-    const bool won = isSame(held_, wanted);
-    if (won) held_ = desired;
-    variable_.endStep({port::Op::cas, won ? port::Touch::update : port::Touch::read,
-                       won ? success : failure, port::operandOf(wanted), port::operandOf(desired),
-                       won && !isSame(wanted, desired)});
-    return won;
+    return compareExchange(/*isWeak=*/false, expected, desired, success, failure, site);
   }
   bool compare_exchange_strong(T& expected, T desired, Order order = kStrongest,
                                Site site = Site::here()) {
     return compare_exchange_strong(expected, desired, order, port::withoutRelease(order), site);
   }
 
-  // These never fail spuriously.
   bool compare_exchange_weak(T& expected, T desired, Order success, Order failure,
                              Site site = Site::here()) {
-    return compare_exchange_strong(expected, desired, success, failure, site);
+    return compareExchange(/*isWeak=*/true, expected, desired, success, failure, site);
   }
   bool compare_exchange_weak(T& expected, T desired, Order order = kStrongest,
                              Site site = Site::here()) {
-    return compare_exchange_strong(expected, desired, order, site);
+    return compare_exchange_weak(expected, desired, order, port::withoutRelease(order), site);
   }
 
   T fetch_add(Delta delta, Order order = kStrongest, Site site = Site::here()) requires kAdds {
-    return update([&](T before) { return sum(before, delta); }, order, site);
+    return update<kHasBits>(
+        "fetch_add", [&](T before) { return sum(before, delta); }, order, site);
   }
   T fetch_sub(Delta delta, Order order = kStrongest, Site site = Site::here()) requires kAdds {
-    return update([&](T before) { return difference(before, delta); }, order, site);
+    return update<kHasBits>(
+        "fetch_sub", [&](T before) { return difference(before, delta); }, order, site);
   }
   T fetch_and(T mask, Order order = kStrongest, Site site = Site::here()) requires kHasBits {
-    return update([&](T before) { return static_cast<T>(before & mask); }, order, site);
+    return update(
+        "fetch_and", [&](T before) { return static_cast<T>(before & mask); }, order, site);
   }
   T fetch_or(T mask, Order order = kStrongest, Site site = Site::here()) requires kHasBits {
-    return update([&](T before) { return static_cast<T>(before | mask); }, order, site);
+    return update(
+        "fetch_or", [&](T before) { return static_cast<T>(before | mask); }, order, site);
   }
   T fetch_xor(T mask, Order order = kStrongest, Site site = Site::here()) requires kHasBits {
-    return update([&](T before) { return static_cast<T>(before ^ mask); }, order, site);
+    return update(
+        "fetch_xor", [&](T before) { return static_cast<T>(before ^ mask); }, order, site);
   }
 
   void wait(T old, Order order = kStrongest, Site site = Site::here()) const {
-    while (isSame(load(order, site), old)) {
+    const port::Visit visit = variable_.begin("wait", site);
+    while (isSame(loadIn(visit, order), old)) {
       variable_.awaitNotification([&] { return isSame(held_, old); }, site);
     }
   }
-  // It wakes every waiter, as the standard allows.
-  void notify_one(Site site = Site::here()) { variable_.notifyWaiters(site); }
-  void notify_all(Site site = Site::here()) { variable_.notifyWaiters(site); }
+  void notify_one(Site site = Site::here()) { variable_.notifyOne(site); }
+  void notify_all(Site site = Site::here()) { variable_.notifyAll(site); }
 
   // NOLINTNEXTLINE(misc-unconventional-assign-operator): `std::atomic` returns the value too.
   T operator=(port::Placed<T> desired) {
@@ -154,12 +160,57 @@ class Atomic {
   static T sum(T before, Delta delta) { return std::atomic<T>(before) += delta; }
   static T difference(T before, Delta delta) { return std::atomic<T>(before) -= delta; }
 
-  template <class Change>
-  T update(Change change, Order order, Site site) {
+  static std::span<const std::byte> bytesOf(const T& held) {
+    return std::as_bytes(std::span(std::addressof(held), 1));
+  }
+
+  T loadIn(const port::Visit& visit, Order order) const {
+    variable_.requireOrder(port::Touch::read, order, visit);
+    port::beginStep(visit.site);
+    T seen = held_;
+    const int age =
+        variable_.chooseStore(order, std::as_writable_bytes(std::span(std::addressof(seen), 1)));
+    const port::Op op = order == std::memory_order_relaxed ? port::Op::ld : port::Op::ldv;
+    variable_.endStep({.op = op, .order = order, .first = port::operandOf(seen), .age = age});
+    return seen;
+  }
+
+  bool compareExchange(bool isWeak, T& expected, T desired, Order success, Order failure,
+                       Site site) {
+    const port::Visit visit =
+        variable_.begin(isWeak ? "compare_exchange_weak" : "compare_exchange_strong", site);
+    variable_.requireOrder(port::Touch::read, failure, visit);
+    port::beginStep(site);
+    const T wanted = expected;
+    const bool won = isSame(held_, wanted) && !(isWeak && port::Variable::failsSpuriously());
+    if (won) {
+      held_ = desired;
+    } else {
+      expected = held_;
+    }
+    variable_.endStep({port::Op::cas, won ? port::Touch::update : port::Touch::read,
+                       won ? success : failure, port::operandOf(wanted), port::operandOf(desired),
+                       won && !isSame(wanted, desired), bytesOf(wanted)});
+    return won;
+  }
+
+  // The step of an integer's addition gives the difference, and any other the new value.
+  template <bool kIsAddition = false, class Change>
+  T update(const char* call, Change change, Order order, Site site) {
+    const port::Visit visit = variable_.begin(call, site);
     port::beginStep(site);
     const T before = std::exchange(held_, change(held_));
-    variable_.endStep({port::Op::xchg, port::Touch::update, order, port::operandOf(held_),
-                       port::operandOf(before), !isSame(before, held_)});
+    port::Variable::Access access{
+        port::Op::xchg,          port::Touch::update,    order,          port::operandOf(held_),
+        port::operandOf(before), !isSame(before, held_), bytesOf(before)};
+    if constexpr (kIsAddition) {
+      if (port::isOn(port::Switch::additionIsNoExchange)) {
+        access.op = port::Op::add;
+        access.first = static_cast<std::int64_t>(static_cast<std::uint64_t>(held_) -
+                                                 static_cast<std::uint64_t>(before));
+      }
+    }
+    variable_.endStep(access);
     return before;
   }
 
@@ -170,22 +221,26 @@ class Atomic {
 template <class T>
 class Plain {
   using Site = port::Site;
+  using Deed = port::Variable::Deed;
 
  public:
   Plain(Site site = Site::here()) : Plain(T(), {}, site) {}
   Plain(T initial, std::string_view name = {}, Site site = Site::here())
       : held_(std::move(initial)), variable_(name, site) {
-    variable_.initialise();
+    variable_.writeWithoutStep(Deed::initialises, site);
   }
   Plain(const Plain& other, Site site = Site::here()) : Plain(other.get(site), {}, site) {}
   Plain& operator=(const Plain& other) {
     if (this != &other) set(other.get(other.variable_.declared()), variable_.declared());
     return *this;
   }
+  ~Plain() { variable_.writeWithoutStep(Deed::destroys, variable_.declared()); }
 
   void setName(std::string_view name) { variable_.setName(name); }
 
-  [[nodiscard]] T get(Site site = Site::here()) const {
+  // NOLINTNEXTLINE(readability-const-return-type): a change to the copy would be lost.
+  [[nodiscard]] const T get(Site site = Site::here()) const {
+    const port::Visit visit = variable_.begin("get", site);
     port::beginStep(site);
     T seen = held_;
     variable_.endStep({.first = port::operandOf(seen)});
@@ -193,12 +248,23 @@ class Plain {
   }
 
   void set(T desired, Site site = Site::here()) {
+    const port::Visit visit = variable_.begin("set", site);
     port::beginStep(site);
     const port::Operand written = port::operandOf(desired);
     // The old value dies after the step, since its destructor may make steps of its own.
     [[maybe_unused]] const T before = std::exchange(held_, std::move(desired));
     variable_.endStep(
         {.op = port::Op::st, .touch = port::Touch::write, .first = written, .changes = true});
+  }
+
+  // It is a write as it begins and as it ends, since `change` may make steps of its own.
+  template <std::invocable<T&> Change>
+  auto update(Change&& change, Site site = Site::here()) {
+    const port::Visit visit = variable_.begin("update", site);
+    port::beginStep(site);
+    variable_.endStep({.op = port::Op::st, .touch = port::Touch::write, .changes = true});
+    const port::Finally end([&] { variable_.writeWithoutStep(Deed::changes, site); });
+    return std::forward<Change>(change)(held_);
   }
 
  private:
