@@ -1,8 +1,8 @@
 #include "trial.hpp"
 
 #include "checks.hpp"
+#include "loop_watch.hpp"
 #include "narrator.hpp"
-#include "progress.hpp"
 
 #include <forkjoin/port/failure.hpp>
 #include <forkjoin/port/integers.hpp>
@@ -15,7 +15,6 @@ namespace forkjoin::sim {
 namespace {
 
 using Verdict = Finding::Kind;
-using vocabulary::Switch;
 
 Settings settingsOf(const Experiment& experiment) {
   Settings settings = experiment.options.settings;
@@ -72,6 +71,7 @@ class Trial final : public Scheduler {
     }
     if (result_.stuck) record(Verdict::deadlock, "every thread is waiting, and none has a timeout");
     if (!result_.finding) result_.steps = simulation_.stepCount();
+    result_.persistedInVain = loops_.hasPersistedInVain();
     result_.correctedFaults = describeCorrected(simulation_.correctedFaults());
     result_.escapedExceptions = simulation_.unseenExceptions();
     for (const Uncaught& uncaught : simulation_.uncaughtExceptions()) {
@@ -101,7 +101,7 @@ class Trial final : public Scheduler {
   int pick(std::span<const ThreadStatus> threads) override {
     reportFootprint();
     checkThreadsOwnFindings();
-    if (holdsOutsiders_ && !progress_.isSpinning()) {
+    if (holdsOutsiders_ && !loops_.isSpinning()) {
       Roster workers;
       for (const ThreadStatus& thread : threads) {
         if (thread.isWorker) workers.update(thread);
@@ -140,7 +140,7 @@ class Trial final : public Scheduler {
   }
 
   [[nodiscard]] bool followsStrategy() const {
-    return !result_.finding && !progress_.isSpinning() && !hasWithheld_;
+    return !result_.finding && !loops_.isSpinning() && !hasWithheld_;
   }
 
   int takes(Liberty liberty, int most) override { return offer(liberty, most, {}); }
@@ -158,45 +158,12 @@ class Trial final : public Scheduler {
 
   // For a thread that has yielded or had its quantum.
   bool persists(const Roster& threads) {
-    if (persistence_.mayBeOffered() && threads.ready().size() > 1) {
-      const int steps = offer(Liberty::persistence, kLongestLoop, persistence_.loop());
-      if (steps > 0) persistence_.take(steps);
+    Persistence& persistence = loops_.persistence();
+    if (persistence.mayBeOffered() && threads.ready().size() > 1) {
+      const int steps = offer(Liberty::persistence, kLongestLoop, persistence.loop());
+      if (steps > 0) persistence.take(steps);
     }
-    return persistence_.holds();
-  }
-
-  // Whether threads have polled for so long that they must be waiting for `waiter`'s deadline. A
-  // sleep is meant to end, and a short one gets less patience than a timeout does.
-  [[nodiscard]] bool mayHurry(const ThreadStatus& waiter, std::uint64_t polls) const {
-    constexpr std::int64_t kNanosOfSleepForAPoll = 100'000;
-    if (settings_.isScenario || settings_.switchedOff.has(Switch::clockWaitsForLongLoops))
-      return true;
-    if (persistence_.holds()) return false;
-    const int longest = longestLoop(options_);
-    if (!waiter.isAsleep) return simulation_.stepCount() >= static_cast<std::uint64_t>(longest);
-    const std::int64_t patience = (waiter.deadline - simulation_.now()) / kNanosOfSleepForAPoll;
-    return static_cast<std::int64_t>(polls) >= std::min<std::int64_t>(patience, longest / 10);
-  }
-
-  void watchLoops(const Step& step) {
-    progress_.observe(step, runningWorker_);
-    shutdownCost_.observe(step, simulation_.roster().all().size());
-    const SpinWatch::Verdict spin = spins_.observe(step);
-    if (spin.yields || step.op == Op::yield) streak_ = kQuantum;
-    const ThreadStatus* const waiter =
-        spin.asksForClock() ? simulation_.roster().earliestTimeout() : nullptr;
-    if (waiter != nullptr && mayHurry(*waiter, spin.visits)) {
-      hurriedBy_ = step.source;
-      simulation_.advanceClockTo(waiter->deadline);
-    }
-
-    persistence_.observe(step, spin.visits > 0);
-    if (persistence_.hasRunOut() && !std::exchange(result_.persistedInVain, true)) {
-      result_.gaps.spins.insert(persistence_.loop());
-    }
-    if (progress_.isAtEndOfStretch() && progress_.pollsVariable() && !persistence_.holds()) {
-      result_.gaps.longLoops.insert(step.source);
-    }
+    return persistence.holds();
   }
 
   void reportFootprint() {
@@ -207,7 +174,7 @@ class Trial final : public Scheduler {
 
   void remember(const Choice& choice, int chosen) {
     if (observed_) narrator_.switching(choice, chosen);
-    if (progress_.isSpinning()) return;
+    if (loops_.isSpinning()) return;
 
     const bool deviates = chosen != choice.byDefault;
     if (deviates) result_.schedule.deviations.push_back({gap_, chosen});
@@ -221,7 +188,7 @@ class Trial final : public Scheduler {
   }
 
   void onStep(const Step& step) override {
-    watchLoops(step);
+    if (loops_.observe(step, runningWorker_)) streak_ = kQuantum;
     ++entryFor(stepCounts_, step.thread);
     result_.gaps.observe(step);
     if (step.op == Op::stv) record(bases_.check(step));
@@ -231,7 +198,7 @@ class Trial final : public Scheduler {
 
     addToFingerprint(step);
     if (!observed_) return;
-    narrator_.stepped(step, progress_.isSpinning());
+    narrator_.stepped(step, loops_.isSpinning());
     threadLocals_.look();
     if (!options_.onStep) return;
     watchdog_.pause();
@@ -267,36 +234,11 @@ class Trial final : public Scheduler {
   }
 
   bool isLivelocked(const Roster& threads) {
-    const bool isEndOfStretch = progress_.isAtEndOfStretch();
-    if (isEndOfStretch && !settings_.switchedOff.has(Switch::wideShutdownTakesLong)) {
-      const std::vector<PoolSnapshot> pools = simulation_.pools();
-      const auto isStopping = [](const PoolSnapshot& pool) { return pool.isStopping; };
-      if (std::any_of(pools.begin(), pools.end(), isStopping))
-        stepsForShutdown_ = shutdownCost_.steps();
-    }
-    if (simulation_.stepCount() - std::min(simulation_.stepCount(), stepsForShutdown_) >=
-        options_.maxSteps) {
-      spinsForEver_ = true;
-      record(Verdict::livelock,
-             "the run has not ended after " + std::to_string(simulation_.stepCount()) + " steps");
-    } else if (isEndOfStretch) {
-      Progress::Surroundings now{.nextDeadline = std::nullopt,
-                                 .threads = threads.all().size(),
-                                 .stepsForShutdown = stepsForShutdown_};
-      if (const ThreadStatus* const waiter = threads.earliestTimeout()) {
-        now.nextDeadline = waiter->deadline;
-        now.mayHurry = mayHurry(*waiter, progress_.stepsWithout());
-        if (now.mayHurry && progress_.pollsVariable()) hurriedBy_ = persistence_.loop();
-      }
-      spinsForEver_ = !persistence_.holds() && !progress_.endStretch(simulation_, now);
-      if (spinsForEver_) {
-        record(Verdict::livelock,
-               "threads have run for " + std::to_string(progress_.stepsWithout()) +
-                   " steps without moving or completing a task" +
-                   (progress_.pollsVariable() ? ", or changing a variable" : ""));
-      }
-    }
-    return spinsForEver_;
+    std::optional<std::string> livelock = loops_.findLivelock(threads);
+    if (!livelock) return spinsForEver_;
+    spinsForEver_ = true;
+    record(Verdict::livelock, std::move(*livelock));
+    return true;
   }
 
   void checkPools() {
@@ -333,7 +275,7 @@ class Trial final : public Scheduler {
     const bool sharesThreadLocals =
         !settings_.isScenario && stepCounts_.size() > 1 && threadLocals_.hasSeenChange();
     result_.explanation =
-        describeDoubts(*result_.finding, simulation_, {sharesThreadLocals, hurriedBy_}) +
+        describeDoubts(*result_.finding, simulation_, {sharesThreadLocals, loops_.hurriedBy()}) +
         narrator_.explain(simulation_, subject_->context());
   }
 
@@ -351,13 +293,8 @@ class Trial final : public Scheduler {
   std::optional<std::string> failedCheck_;
   std::vector<std::uint64_t> histories_;   // a hash of each thread's steps
   std::vector<std::uint64_t> stepCounts_;  // by thread
-  Progress progress_;
-  Persistence persistence_;
-  ShutdownCost shutdownCost_;
-  std::uint64_t stepsForShutdown_ = 0;
-  std::optional<SourceLine> hurriedBy_;
+  LoopWatch loops_{options_, settings_, simulation_, result_.gaps};
   bool hasPaused_ = false;
-  SpinWatch spins_;
   Narrator narrator_;
   BaseWatch bases_;
   int previous_ = -1;
