@@ -99,7 +99,7 @@ std::vector<Test> standardTests() {
 }
 
 Test generatedTest(unsigned seed) {
-  using enum Kind;
+  using enum Access::Kind;
   std::mt19937 dice(seed);
   Test test{"generated test " + std::to_string(seed), {}};
   test.threads.resize(2 + dice() % 2);

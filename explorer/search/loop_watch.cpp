@@ -1,5 +1,7 @@
 #include "loop_watch.hpp"
 
+#include <forkjoin/sim/roster.hpp>
+
 #include <algorithm>
 #include <utility>
 

@@ -25,6 +25,10 @@ void merge(std::vector<std::uint32_t>& into, const std::vector<std::uint32_t>& f
 
 void Causality::Knowledge::add(const Knowledge& other) {
   merge(order, other.order);
+  addView(other);
+}
+
+void Causality::Knowledge::addView(const Knowledge& other) {
   merge(view, other.view);
   viewOfSeqCst = std::max(viewOfSeqCst, other.viewOfSeqCst);
 }
@@ -79,7 +83,8 @@ void Causality::onFence(int thread, std::memory_order order) {
 }
 
 Causality::Store& Causality::storeOf(std::size_t word, int age) {
-  return *(words_[word].stores.rbegin() + age);
+  Word& variable = words_[word];
+  return variable.stores[(variable.newest - static_cast<std::size_t>(age)) % kMostStores];
 }
 
 std::span<const std::byte> Causality::valueOf(std::size_t word, int age) {
@@ -133,15 +138,18 @@ void Causality::onStore(const Race::Access& origin, std::size_t word, port::Touc
   tracking_ = true;
   Word& variable = entryFor(words_, word);
   if (variable.stores.empty()) variable.stores.emplace_back();
-  if (variable.stores.size() == kMostStores) variable.stores.erase(variable.stores.begin());
   storeOf(word, 0).value.assign(before.begin(), before.end());
   storeOf(word, 0).released = variable.released;
 
-  variable.stores.push_back({origin});
-  noteSeen(storeOf(word, 0), origin.thread, order);
+  if (++variable.newest < kMostStores) variable.stores.emplace_back();
+  Store& store = storeOf(word, 0);
+  store.origin = origin;
+  store.seen.clear();
+  store.seenBySeqCst = 0;
+  noteSeen(store, origin.thread, order);
   onAtomic(origin.thread, word, how, order);
   if (const Store& previous = storeOf(word, 1); previous.origin.thread == origin.thread) {
-    variable.released.add({{}, previous.released.view, previous.released.viewOfSeqCst});
+    variable.released.addView(previous.released);
   }
 }
 

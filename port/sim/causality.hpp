@@ -49,6 +49,7 @@ class Causality {
   // A `seq_cst` fence makes stores visible without making them happen before anything.
   struct Knowledge {
     void add(const Knowledge& other);
+    void addView(const Knowledge& other);
 
     Clock order;
     Clock view;
@@ -81,8 +82,9 @@ class Causality {
     Knowledge released;
     // Of a `Plain`: the last write, and each thread's last read since then.
     std::vector<Visit> visits;
-    // Of an `Atomic`, oldest first.
+    // Of an `Atomic`: a ring, and how many stores there have been.
     std::vector<Store> stores;
+    std::size_t newest = 0;
   };
 
   Actor& actorOf(int thread);

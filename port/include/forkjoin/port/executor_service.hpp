@@ -86,21 +86,24 @@ class AbstractExecutorService {
 
     // Wherever it is queued. Returns false if another has begun it.
     bool tryRunHere() {
-      if (claimed_.peek()) return false;
-      attemptTask([this] { exec(); });
+      if (!claimed_.cas(false, true)) return false;
+      attemptTask([this] { runClaimed(); });
       return true;
     }
 
    private:
     bool exec() override {
-      if (repairs_->has(Switch::unreportedCancel) && !claimed_.cas(false, true)) return true;
+      if (!repairs_->has(Switch::unreportedCancel) || claimed_.cas(false, true)) runClaimed();
+      return true;
+    }
+
+    void runClaimed() {
       if (isOn(Switch::invokeAnyInLockstep)) {
         attempt([this] { future_->invoke(); });  // the outcome stays in the task
       } else {
         future_->quietlyInvoke();
       }
       queue_->add(index_);
-      return true;
     }
 
     // Cancelled in a queue, the original never reports, and `invokeAny` waits for ever.
