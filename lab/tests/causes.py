@@ -54,4 +54,10 @@ CAUSES: dict[tuple[str, str], list[str]] = {
     ("K19", "jdk7-exact-fj2-s1"):
         ["b is still in worker 2's deque", "worker 2 forks b", "too many workers active",
          "worker 1 finds no work"],
+    ("K20", "jdk8-exact-fj3-s1"):
+        ["main submits a", "fails to start the thread", "sees pool.execute throw"],
+    ("K22_fork", "jdk7-exact-fj3-s1"):
+        ["b is still in", "takes itself off the counts", "worker 1 forks b", NO_SIGNAL],
+    ("K23", "jdk8-exact-fj3-s1"):
+        ["t1 is still in", "worker 1 submits t1", NO_SIGNAL, "worker 1 blocks"],
 }
