@@ -128,6 +128,21 @@ TYPED_TEST(RefusedThreads, AFewAreEnoughForInvokeAnyInALoop) {
   });
 }
 
+TYPED_TEST(RefusedThreads, AndForTwoPoolsThatCallEachOthersInvokeAny) {
+  exploreWith(8, [] {
+    typename TypeParam::Pool left(1);
+    typename TypeParam::Pool right(1);
+    forkjoin::Latch bothAreIn(2);
+    const auto ask = [&](typename TypeParam::Pool& other) {
+      bothAreIn.countDown();
+      bothAreIn.await();
+      return other.invokeAny(std::vector<std::function<int()>>{[] { return 1; }});
+    };
+    const auto first = left.submit([&] { return ask(right); });
+    check(right.invoke([&] { return ask(left); }) + first->join() == 2, "a wrong result");
+  });
+}
+
 TYPED_TEST(RefusedThreads, ABlockerThatCannotHaveItsSpareIsTold) {
   exploreWith(2, [] {
     typename TypeParam::Pool pool(1);

@@ -9,6 +9,7 @@
 
 #include <cerrno>
 #include <chrono>
+#include <cstring>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -135,6 +136,49 @@ TEST(NoFinding, ALongLoopDoesNotMakeATimeoutExpire) {
     if (!done.await(1h)) failCheck("an hour has passed");
   });
   EXPECT_FALSE(report.failed()) << report.summary();
+}
+
+TEST(NoFinding, AStoreBecomesVisibleInTime) {
+  const auto report = explore({}, [] {
+    Atomic<bool> stop{false};
+    const Thread worker([&] {
+      Thread::sleep(1s);
+      if (!stop.load(std::memory_order_relaxed)) failCheck("it is still stale");
+    });
+    stop.store(true, std::memory_order_relaxed);
+  });
+  EXPECT_FALSE(report.failed()) << report.summary();
+}
+
+TEST(NoFinding, PaddingDoesNotKeepAnExchangeFromSucceeding) {
+  struct Tagged {
+    char tag;
+    int index;
+  };
+  const auto report = explore({.schedules = 20}, [] {
+    Atomic<Tagged> top{{1, 2}};
+    Tagged expected{};
+    std::memset(&expected, -1, sizeof expected);
+    while (!top.compare_exchange_weak(expected, {3, 4})) {
+    }
+  });
+  EXPECT_FALSE(report.failed()) << report.summary();
+}
+
+// With the stale load dropped, the same check would fail if the timeout came early.
+TEST(Findings, ShrinkingMakesNoTimeoutExpireEarly) {
+  const auto report = explore({}, [] {
+    Atomic<bool> go{false};
+    Latch done;
+    go.store(false);
+    const Thread worker([&] {
+      Thread::sleep(10us);
+      if (go.load(std::memory_order_relaxed)) done.countDown();
+    });
+    go.store(true);
+    if (!done.await(1s)) failCheck("timed out");
+  });
+  EXPECT_THAT(report.summary(), HasSubstr("timed out; with a stale load"));
 }
 
 TEST(NoFinding, EachThreadHasItsOwnErrno) {

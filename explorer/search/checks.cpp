@@ -66,8 +66,8 @@ std::string describeDoubts(const Finding& finding, const Simulation& simulation,
   std::string text;
   if (finding.kind == Finding::Kind::dataRace || !simulation.staleLoads().empty()) {
     text +=
-        "The explorer does not see the order that a std::shared_ptr's count or a std::atomic "
-        "gives.\n"
+        "The explorer does not see the order that a std::shared_ptr's count, a std::atomic "
+        "or a local static's guard gives.\n"
         "If the program relies on that here, this finding is false.\n";
   }
   if (doubts.sharesThreadLocals) {

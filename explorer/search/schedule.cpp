@@ -212,7 +212,8 @@ int FollowSlices::choose(const Choice& choice) {
   for (; !left_.empty(); left_ = left_.subspan(1), taken_ = 0) {
     const Slice& slice = left_.front();
     const Readiness readiness = choice.readinessOf(slice.thread);
-    const bool mayWake = taken_ == 0 && slice.wakesEarly && readiness != Readiness::blocked;
+    const bool mayWake = taken_ == 0 && slice.wakesEarly && readiness != Readiness::blocked &&
+                         (eagerClock_ || slice.thread == choice.byDefault);
     if (taken_ < slice.steps && (readiness == Readiness::ready || mayWake)) {
       ++taken_;
       return slice.thread;

@@ -188,12 +188,14 @@ class FollowDeviations : public FollowLiberties {
 // Skips whatever part of a slice cannot be run.
 class FollowSlices final : public FollowLiberties {
  public:
-  FollowSlices(std::span<const Slice> slices, std::span<const TakenLiberty> liberties)
-      : FollowLiberties(liberties), left_(slices) {}
+  FollowSlices(std::span<const Slice> slices, std::span<const TakenLiberty> liberties,
+               bool eagerClock)
+      : FollowLiberties(liberties), left_(slices), eagerClock_(eagerClock) {}
   int choose(const Choice& choice) override;
 
  private:
   std::span<const Slice> left_;
+  const bool eagerClock_;
   std::uint64_t taken_ = 0;
 };
 

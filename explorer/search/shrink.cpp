@@ -55,7 +55,7 @@ class Shrinker {
   bool attempt(const Slices& candidate) { return attempt(candidate, best_.schedule.liberties); }
   bool attempt(const Slices& candidate, std::span<const TakenLiberty> liberties) {
     if (!hasBudget()) return false;
-    FollowSlices strategy(candidate, liberties);
+    FollowSlices strategy(candidate, liberties, experiment_.options.eagerClock);
     TrialResult result = runTrial(experiment_, best_.schedule.seed, strategy);
     stuckTrials_ += result.stuck ? 1 : 0;
     steps_ += result.steps;

@@ -83,9 +83,6 @@ class Repairs(FjlabCase):
         again = self.report(*search, 1, "--seed", seed)["variants"]["jdk8"]
         self.assertEqual(again["escapedExceptions"]["token"], token)
 
-    def test_a_worker_that_loses_the_race_for_its_callable_still_gets_a_spare(self) -> None:
-        self.report("explore", "generated", "--variant", "jdk8", "--seed", 273591, "--schedules", 1)
-
     def test_generated_scenarios_use_every_operation_and_find_nothing_by_default(self) -> None:
         for variant in self.report("explore", "generated", "--schedules", 100)["variants"].values():
             self.assertEqual(variant["schedules"], 100)

@@ -111,10 +111,11 @@ bool Causality::isSeenIn(const Store& store, const Knowledge& knowledge) {
   return store.seenBySeqCst != 0 && store.seenBySeqCst <= knowledge.viewOfSeqCst;
 }
 
-int Causality::oldestReadable(int thread, std::size_t word, std::memory_order order) {
+int Causality::oldestReadable(int thread, std::size_t word, std::memory_order order,
+                              std::int64_t time) {
   if (!tracking_) return 0;
   const auto mustSee = [&](const Store& store) {
-    return isSeenIn(store, actorOf(thread).now) ||
+    return time - store.time >= kNanosUntilVisible || isSeenIn(store, actorOf(thread).now) ||
            (order == std::memory_order_seq_cst &&
             (store.seenBySeqCst != 0 || isSeenIn(store, atSeqCstFences_)));
   };
@@ -134,7 +135,8 @@ void Causality::onLoad(int thread, std::size_t word, std::memory_order order, in
 // Before C++20 a thread's own stores carried on its release sequence, and they still do on every
 // processor. So here they keep what it has made visible, though not what happens before.
 void Causality::onStore(const Race::Access& origin, std::size_t word, port::Touch how,
-                        std::memory_order order, std::span<const std::byte> before) {
+                        std::memory_order order, std::span<const std::byte> before,
+                        std::int64_t time) {
   tracking_ = true;
   Word& variable = entryFor(words_, word);
   if (variable.stores.empty()) variable.stores.emplace_back();
@@ -144,6 +146,7 @@ void Causality::onStore(const Race::Access& origin, std::size_t word, port::Touc
   if (++variable.newest < kMostStores) variable.stores.emplace_back();
   Store& store = storeOf(word, 0);
   store.origin = origin;
+  store.time = time;
   store.seen.clear();
   store.seenBySeqCst = 0;
   noteSeen(store, origin.thread, order);

@@ -35,13 +35,16 @@ class Causality {
   [[nodiscard]] bool keepsOldStores() const { return keepsOldStores_; }
   void onLoad(int thread, std::size_t word, std::memory_order order, int age);
   void onStore(const Race::Access& origin, std::size_t word, port::Touch how,
-               std::memory_order order, std::span<const std::byte> before);
-  [[nodiscard]] int oldestReadable(int thread, std::size_t word, std::memory_order order);
+               std::memory_order order, std::span<const std::byte> before, std::int64_t time);
+  [[nodiscard]] int oldestReadable(int thread, std::size_t word, std::memory_order order,
+                                   std::int64_t time);
   [[nodiscard]] std::span<const std::byte> valueOf(std::size_t word, int age);
   [[nodiscard]] const Race::Access& originOf(std::size_t word, int age);
 
  private:
   static constexpr std::size_t kMostStores = 16;
+  // The standard asks that a store becomes visible in a reasonable time.
+  static constexpr std::int64_t kNanosUntilVisible = 1'000'000;
 
   // For each thread, by number, the last of its epochs that is known to be over or under way.
   using Clock = std::vector<std::uint32_t>;
@@ -69,6 +72,7 @@ class Causality {
 
   struct Store {
     Race::Access origin;
+    std::int64_t time = 0;
     // For each thread, the epoch in which it made this store or first read it, or 0.
     Clock seen{};
     // The number of the first `seq_cst` operation that did either, or 0.

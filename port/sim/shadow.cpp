@@ -95,7 +95,8 @@ int Machine::chooseStore(const port::Shadow& shadow, const port::Nameplate& plat
                          std::memory_order order, std::span<std::byte> seen) {
   if (!causality.keepsOldStores()) return 0;
   const std::uint32_t word = wordOf(shadow);
-  const int age = decide(Liberty::staleLoad, causality.oldestReadable(self().number, word, order));
+  const int age =
+      decide(Liberty::staleLoad, causality.oldestReadable(self().number, word, order, now));
   if (age == 0) return 0;
   std::memcpy(seen.data(), causality.valueOf(word, age).data(), seen.size());
   const Race::Access load{.thread = self().number, .source = self().source, .step = steps};
@@ -112,7 +113,7 @@ void Machine::accessAtomic(const port::Shadow& shadow, const port::Variable::Acc
   if (access.touch == port::Touch::read) {
     causality.onLoad(place.thread, wordOf(shadow), order, access.age);
   } else {
-    causality.onStore(place, wordOf(shadow), access.touch, order, access.before);
+    causality.onStore(place, wordOf(shadow), access.touch, order, access.before, now);
   }
   use({wordOf(shadow), place.writes});
 }

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <optional>
 #include <stdexcept>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -176,20 +177,36 @@ class AbstractExecutorService {
                            const std::vector<Ref<QueueingFuture>>& submitted,
                            std::optional<Long>& nanos, Long deadline) {
     Repairs& repairs = *pool().repairs();
-    if (!repairs.has(Switch::unmanagedInvokeAny) || !pool().isCallersPool() ||
+    if (!repairs.has(Switch::unmanagedInvokeAny) || !TaskBase::inForkJoinPool() ||
         !repairs.takePrecaution(23, "waits through managedBlock")) {
       return;
     }
-    if (!nanos && repairs.workersInInvokeAny() >= pool().getParallelism()) {
-      for (const auto& task : submitted) {
-        if (task->tryRunHere()) return;
-      }
-    }
-    const auto counted = repairs.whileInInvokeAny();
     CompletionQueue::Blocker blocker(queue, nanos ? std::optional(deadline) : std::nullopt);
-    const auto awaitsTasks = repairs.whileBlockedOnOtherThanTasks(-1);
-    Pool::managedBlock(blocker);
+    if (pool().isCallersPool()) {
+      const bool mayHaveSpare = nanos || repairs.workersInInvokeAny() < pool().getParallelism();
+      if (!mayHaveSpare && tryRunOneHere(submitted)) return;
+      const auto counted = repairs.whileInInvokeAny();
+      const auto awaitsTasks = repairs.whileBlockedOnOtherThanTasks(-1);
+      Pool::managedBlock(blocker);
+    } else {
+      blockForAnotherPool(blocker);
+    }
     if (nanos) nanos = deadline - nanoTime();
+  }
+
+  static bool tryRunOneHere(const std::vector<Ref<QueueingFuture>>& submitted) {
+    auto task = submitted.begin();
+    while (task != submitted.end() && !(*task)->tryRunHere()) ++task;
+    return task != submitted.end();
+  }
+
+  // That pool's workers may be waiting for this one's in turn.
+  static void blockForAnotherPool(CompletionQueue::Blocker& blocker) {
+    try {
+      Pool::managedBlock(blocker);
+    } catch (const std::system_error&) {
+      // The callables need no thread of the caller's pool, so it does without a spare.
+    }
   }
 
   static std::size_t awaitNext(CompletionQueue& queue, std::optional<Long>& nanos, Long deadline) {

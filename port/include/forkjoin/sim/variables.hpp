@@ -6,6 +6,7 @@
 #include <forkjoin/port/finally.hpp>
 #include <forkjoin/sim/variable.hpp>
 
+#include <array>
 #include <atomic>
 #include <concepts>
 #include <cstddef>
@@ -151,9 +152,18 @@ class Atomic {
   T operator--(int) requires kCounts { return fetch_sub(1, kStrongest, variable_.declared()); }
 
  private:
+  // Bytes are compared and copied, as by `std::atomic`, so that padding cannot keep a loop going.
   static bool isSame(const T& left, const T& right) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): `std::atomic` compares bytes too.
-    return std::memcmp(&left, &right, sizeof(T)) == 0;
+    return significantBytesOf(left) == significantBytesOf(right);
+  }
+
+  static std::array<std::byte, sizeof(T)> significantBytesOf(const T& held) {
+    alignas(T) std::array<std::byte, sizeof(T)> bytes;
+    std::memcpy(bytes.data(), std::addressof(held), bytes.size());
+#if __has_builtin(__builtin_clear_padding)
+    __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+#endif
+    return bytes;
   }
 
   // A `std::atomic` wraps round where a signed integer would overflow.
@@ -182,11 +192,12 @@ class Atomic {
     variable_.requireOrder(port::Touch::read, failure, visit);
     port::beginStep(site);
     const T wanted = expected;
-    const bool won = isSame(held_, wanted) && !(isWeak && port::Variable::failsSpuriously());
+    const bool won = isSame(held_, expected) && !(isWeak && port::Variable::failsSpuriously());
     if (won) {
       held_ = desired;
     } else {
-      expected = held_;
+      std::memcpy(static_cast<void*>(std::addressof(expected)), std::addressof(held_),
+                  sizeof held_);
     }
     variable_.endStep({port::Op::cas, won ? port::Touch::update : port::Touch::read,
                        won ? success : failure, port::operandOf(wanted), port::operandOf(desired),
