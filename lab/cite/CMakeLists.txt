@@ -24,7 +24,8 @@ add_custom_command(OUTPUT ${map}
   VERBATIM)
 
 add_library(fjlab_cite STATIC
-  citation.cpp entries.cpp java_spans.cpp lookup.cpp markdown.cpp query.cpp suggestions.cpp)
+  citation.cpp entries.cpp java_spans.cpp lookup.cpp markdown.cpp permalinks.cpp query.cpp
+  suggestions.cpp)
 forkjoin_embed(fjlab_cite sourceMap ${CMAKE_CURRENT_BINARY_DIR} ${map})
 target_include_directories(fjlab_cite PRIVATE ..)
 target_link_libraries(fjlab_cite PUBLIC forkjoin_runner fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,73 +1,41 @@
 // Adds to an entry what the build could not know.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <map>
 #include <set>
 #include <stdexcept>
-#include <string_view>
 #include <utility>
 
 #include "cite/cite.hpp"
-#include "cite/query.hpp"
+#include "cite/permalinks.hpp"
 #include "runner/scenario_explorer.hpp"
 
 namespace fjlab::cite {
 namespace {
 
-// The web address of `git@host:path.git`, `ssh://git@host:22/path` or `https://user@host/path`.
-// Empty for anything else, such as a directory.
-std::string webAddressOf(std::string address) {
-  address.erase(address.find_last_not_of("/ \t\r\n") + 1);
-  const bool isPlain = std::all_of(address.begin(), address.end(), [](unsigned char letter) {
-    return letter > ' ' &&
-           std::string_view("()<>\"`\\").find(static_cast<char>(letter)) == std::string_view::npos;
-  });
-  const std::size_t separator = address.find("://");
-  const bool hasScheme = separator != std::string::npos;
-  const std::string scheme = hasScheme ? lowerCase(address.substr(0, separator)) : "ssh";
-  const bool isWeb = scheme == "https" || scheme == "http";
-  if (!isPlain || (!isWeb && !scheme.ends_with("ssh") && scheme != "git")) return "";
-  if (hasScheme) address.erase(0, separator + 3);
-
-  const std::size_t endOfHost = address.find(hasScheme ? '/' : ':');
-  if (endOfHost == std::string::npos) return "";
-  std::string host = address.substr(0, endOfHost);
-  host.erase(0, host.rfind('@') + 1);
-  if (!isWeb) host = host.substr(0, host.find(':'));
-  std::string path = address.substr(endOfHost + 1);
-  path.erase(0, path.find_first_not_of('/'));
-  if (constexpr std::string_view kEnding = ".git"; path.ends_with(kEnding)) {
-    path.resize(path.size() - kEnding.size());
-  }
-  if (host.empty() || host.find('/') != std::string::npos || path.empty()) return "";
-  return fmt::format("{}://{}/{}", isWeb ? scheme : "https", host, path);
-}
-
-// What comes before a file's path in a permalink, or nothing.
-std::string linkPrefix(const std::optional<std::string>& remote) {
-  const std::string address = webAddressOf(remote.value_or(sourceMap()["remote"]));
-  const std::string revision = sourceMap()["revision"];
-  if (remote && address.empty()) {
+// Nothing if there can be no permalinks.
+std::optional<Repository> repositoryFor(const std::optional<std::string>& remote) {
+  auto repository = Repository::at(remote.value_or(sourceMap()["remote"]));
+  if (remote && !repository) {
     throw std::invalid_argument("--remote needs an address such as https://host/owner/repository");
   }
-  if (remote && revision.empty()) {
+  if (!textAt(sourceMap(), "revision").empty()) return repository;
+  if (remote) {
     std::fputs("fjlab: no permalinks, since this build is not of committed sources\n", stderr);
   }
-  return address.empty() || revision.empty() ? "" : fmt::format("{}/blob/{}/", address, revision);
+  return std::nullopt;
 }
 
 // To every place, however deep it lies. Only a place in our sources has a file and a number.
-void addLinks(Json& part, const std::string& prefix) {
-  if (prefix.empty() || !part.is_structured()) return;
-  for (Json& inner : part) addLinks(inner, prefix);
+void addLinks(Json& part, const Repository& repository) {
+  if (!part.is_structured()) return;
+  for (Json& inner : part) addLinks(inner, repository);
   if (!part.contains("first") && !part.contains("line")) return;
 
   const int first = part.contains("line") ? part["line"] : part["first"];
-  const int last = part.value("last", first);
-  part["url"] = fmt::format("{}{}#L{}{}", prefix, textAt(part, "file"), first,
-                            last == first ? "" : fmt::format("-L{}", last));
+  part["url"] = repository.linkTo(textAt(sourceMap(), "revision"), textAt(part, "file"), first,
+                                  part.value("last", first));
 }
 
 Json briefCounterpartOf(const Json& entry) {
@@ -123,7 +91,7 @@ std::set<std::string> scenariosThatReach(const Json& method, Reach& scenariosAt)
 }  // namespace
 
 Json citationsOf(Entries entries, const std::optional<std::string>& remote) {
-  const std::string prefix = linkPrefix(remote);
+  const std::optional<Repository> repository = repositoryFor(remote);
   std::map<std::string, Reach> reachIn;
   for (Json& entry : entries) {
     if (entry["kind"] == "method") {
@@ -132,7 +100,7 @@ Json citationsOf(Entries entries, const std::optional<std::string>& remote) {
       entry["scenarios"] = scenariosThatReach(entry, reachIn[variant]);
     }
     entry["counterpart"] = briefCounterpartOf(entry);
-    addLinks(entry, prefix);
+    if (repository) addLinks(entry, *repository);
     entry["short"] = toOneLine(entry);
   }
   return entries;

@@ -50,16 +50,38 @@ bool hasName(const Json& entry, const std::string& wanted) {
          (entry["kind"] == "invariant" && name.substr(3) == wanted);
 }
 
+bool hasPart(const std::string& name, const std::string& part) {
+  return ('.' + normalized(name) + '.').find('.' + part + '.') != std::string::npos;
+}
+
+// Whether each class or namespace in front of the wanted name is one of `classes`, extends one of
+// them, or is a namespace of the port. `CompletableFuture.join` is no method of ours.
+bool isQualifiedBy(const std::string& wanted, const std::string& classes) {
+  std::string known = classes + ".forkjoin.fj.port.native.simulated.jdk7.jdk8";
+  if (hasPart(classes, "forkjoinpool")) known += ".pool";
+  if (hasPart(classes, "forkjointask")) {
+    known += ".task.RecursiveTask.RecursiveAction.CountedCompleter";
+  }
+  std::istringstream qualifiers(wanted.substr(0, wanted.rfind('.') + 1));
+  for (std::string each; std::getline(qualifiers, each, '.');) {
+    if (!each.empty() && !hasPart(known, each)) return false;
+  }
+  return true;
+}
+
 bool hasFunction(const Json& entry, const std::string& wanted) {
   return entry["kind"] == "method" && anyPlace(entry, [&](const Json& function) {
-           return normalized(textAt(function, "name")) == lastPartOf(wanted);
+           return normalized(textAt(function, "name")) == lastPartOf(wanted) &&
+                  isQualifiedBy(wanted, textAt(entry, "name") + '.' + textAt(function, "class"));
          });
 }
 
+// Later JDKs have moved code between these classes.
 bool hasLaterName(const Json& entry, const std::string& wanted) {
   const Json names = entry.value("laterNames", Json::array());
   return std::any_of(names.begin(), names.end(), [&](const Json& name) {
-    return normalized(name.get<std::string>()) == lastPartOf(wanted);
+    return normalized(name.get<std::string>()) == lastPartOf(wanted) &&
+           isQualifiedBy(wanted, textAt(entry, "name") + ".ForkJoinPool.WorkQueue.ForkJoinTask");
   });
 }
 
@@ -75,7 +97,8 @@ Entries named(const std::string& variant, const std::string& wanted) {
     if (!found.empty()) return found;
   }
   // Stored traces give this helper the name that it was released with.
-  return wanted.ends_with("trycompensate") ? named(variant, "trypreblockonce") : Entries();
+  if (lastPartOf(wanted) != "trycompensate") return {};
+  return named(variant, wanted.substr(0, wanted.rfind('.') + 1) + "trypreblockonce");
 }
 
 // Spelling only settles a tie: `common-pool` or `commonPool`, `qlock` or its offset QLOCK.
@@ -204,6 +227,13 @@ std::string adviceFor(const std::string& variant, const std::string& text) {
     const std::string counterpart = textAt(elsewhere.front(), "counterpart");
     return fmt::format("it belongs to {}{}", textAt(elsewhere.front(), "variant"),
                        counterpart.empty() ? "" : ", and its counterpart is " + counterpart);
+  }
+  std::set<std::string> namesakes;
+  for (const Json& entry : named(variant, lastPartOf(query.name))) {
+    if (entry["kind"] != "topic") namesakes.insert(textAt(entry, "name"));
+  }
+  if (query.file.empty() && !namesakes.empty()) {
+    return fmt::format("the pool has that name only as {}", fmt::join(namesakes, ", "));
   }
   const std::vector<std::string> suggestions = suggestionsFor(variant, text);
   if (!suggestions.empty()) return fmt::format("did you mean {}?", fmt::join(suggestions, ", "));

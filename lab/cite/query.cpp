@@ -25,6 +25,18 @@ int lineNumberIn(std::string_view text) {
   return error == std::errc::result_out_of_range ? std::numeric_limits<int>::max() : number;
 }
 
+// The qualified name in `at Class.method` or `void Class<V>.method(int)`, or else all of the text.
+std::string withoutSurroundings(std::string_view text) {
+  std::string name(text.substr(0, text.find('(')));
+  name.erase(name.find_last_not_of(kBorders) + 1);
+  const std::size_t open = name.find('<');
+  const std::size_t close = name.find_first_of(".:#", name.find('>'));
+  if (close != kNowhere && open < close) name.erase(open, close - open);
+  const std::string_view last = lastWordOf(name);
+  const std::size_t mark = last.find_first_of(".:#$");
+  return mark == kNowhere || mark == 0 ? name : std::string(last);
+}
+
 }  // namespace
 
 std::string lowerCase(std::string_view text) {
@@ -71,7 +83,7 @@ Query::Query(std::string_view text) {
   if (const std::size_t start = named.find(kPackage); start != kNowhere) {
     named.remove_prefix(start + kPackage.size());
   }
-  name = normalized(named);
+  name = normalized(withoutSurroundings(named));
 }
 
 }  // namespace fjlab::cite

@@ -41,7 +41,8 @@ class Definition(NamedTuple):
         return "\n".join(lines_of(self.file)[self.first - 1:self.last])
 
     def place(self) -> Json:
-        return {"name": self.name, "file": self.file, "first": self.first, "last": self.last}
+        return {"name": self.name, "class": self.owner, "file": self.file, "first": self.first,
+                "last": self.last}
 
     def excerpt(self, around: int | None = None) -> Json:
         """Its start, or else the lines that lead up to one line and follow it."""

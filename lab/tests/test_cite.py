@@ -231,6 +231,25 @@ class Naming(CiteCase):
         [dig] = [event["source"] for event in events if event["kind"] == "dig"]
         self.assertEqual(self.names(dig), ["ForkJoinPool.WorkQueue.tryRemoveAndExec"])
 
+    def test_a_method_of_another_class_is_not_taken_for_the_pools(self) -> None:
+        for name in ("CompletableFuture.join", "completablefuture#join()", "Thread.join",
+                     "ThreadPoolExecutor.runWorker", "ThreadPoolExecutor$Worker.run", "Queue.poll",
+                     f"at {PACKAGE}FutureTask.get(Unknown Source)", "std::thread::join",
+                     "Phaser.phase", "Mine.tryCompensate", "Mine.tryPreBlockOnce",
+                     "ForkJoinPool.join", "ForkJoinTask.scan", "com.example.WorkQueue.push"):
+            self.assert_refused("the pool has that name only as ForkJoin", "cite", name)
+
+    def test_a_class_may_be_javas_the_ports_or_one_that_inherits_the_method(self) -> None:
+        for name, spellings in (
+                ("ForkJoinTask.join", ["RecursiveTask.join", "task.join()", "at ForkJoinTask.join",
+                                       "V ForkJoinTask<V>.join()", "CountedCompleter#join"]),
+                ("ForkJoinPool.invoke", ["pool.invoke", "fj::ForkJoinPool::invoke"]),
+                ("ForkJoinPool.WorkQueue.push", ["ForkJoinPool.push"]),
+                ("ForkJoinPool.WorkQueue.runTask", ["ForkJoinPool$WorkQueue.topLevelExec"]),
+                ("ForkJoinPool.scan", ["forkjoin::native::jdk8::PoolCore::scan"])):
+            for spelling in spellings:
+                self.assertEqual(self.names("jdk8", spelling), [name], spelling)
+
     def test_a_wrong_name_gets_advice(self) -> None:
         for advice, *words in (
                 ("did you mean awaitJoin", "jdk8", "awaitJion"),
@@ -269,3 +288,30 @@ class Naming(CiteCase):
         for link in links:
             self.assertRegex(
                 link, r"^https://example.org/team/forkjoin/blob/[0-9a-f]{40}/\S+pp#L\d+(-L\d+)?$")
+
+    def test_each_host_gets_links_of_its_own_form(self) -> None:
+        github = "github.com/o/r/blob/COMMIT/{file}#L{first}-L{last}"
+        gitlab = "gitlab.com/o/r/-/blob/COMMIT/{file}#L{first}-{last}"
+        bitbucket = "bitbucket.org/o/r/src/COMMIT/{file}#lines-{first}:{last}"
+        server = "bitbucket.example.org/projects/o/repos/r/browse/{file}?at=COMMIT#{first}-{last}"
+        azure = ("dev.azure.com/o/p/_git/r?path=/{file}&version=GCCOMMIT&line={first}"
+                 "&lineEnd={after}&lineStartColumn=1&lineEndColumn=1")
+        for remote, form in {
+                "ssh://git@ssh.github.com:443/o/r.git": github,
+                "https://www.GitHub.com/o/r?tab=readme": github,
+                "ssh://git@altssh.gitlab.com:443/o/r.git": gitlab,
+                "https://me@bitbucket.org/o/r.git": bitbucket,
+                "ssh://git@altssh.bitbucket.org:443/o/r.git": bitbucket,
+                "https://bitbucket.example.org/scm/o/r.git": server,
+                "ssh://git@bitbucket.example.org:7999/o/r.git": server,
+                "git@ssh.dev.azure.com:v3/o/p/r": azure,
+                "https://o@dev.azure.com/o/p/_git/r": azure,
+                "git@codeberg.org:o/r":
+                    "codeberg.org/o/r/src/commit/COMMIT/{file}#L{first}-L{last}",
+                "git@git.sr.ht:~o/r": "git.sr.ht/~o/r/tree/COMMIT/item/{file}#L{first}-{last}",
+                "git@ssh.example.org:o/r": github.replace("github.com", "ssh.example.org")}.items():
+            result = self.fjlab("cite", "jdk8", "ctl", "--remote", remote, "--json")
+            place = json.loads(result.stdout)["citations"][0]["methods"][0]["source"][0]
+            expected = "https://" + form.format(**place, after=place["last"] + 1)
+            self.assertEqual(re.sub("[0-9a-f]{40}", "COMMIT", place.get("url", "")),
+                             "" if "no permalinks" in result.stderr else expected)
