@@ -15,7 +15,8 @@ add_library(fjlab_core STATIC
   sweep/plot.cpp
   sweep/sweep.cpp
   workloads/catalogue.cpp)
-target_include_directories(fjlab_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${FORKJOIN_GENERATED})
+target_include_directories(fjlab_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+  PRIVATE ${PROJECT_SOURCE_DIR}/explorer ${FORKJOIN_GENERATED})
 target_link_libraries(fjlab_core PUBLIC fmt::fmt ${FORKJOIN_DESIGN_LIBRARIES})
 
 # The workloads are one source, compiled for each variant.

@@ -1,33 +1,15 @@
 #include "run.hpp"
 
+#include "printable.hpp"
+
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace forkjoin::tracing {
 namespace {
 
 // `printable` keeps it out of users' text.
 constexpr char kMentionMark = '\x01';
-
-// The length of the printable character that starts `text`, or 0.
-std::size_t printableLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  std::uint32_t code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) return 0;
-    code = (code << 6) | (byte & 0x3fU);
-  }
-  // Below these, an encoding is overlong or a C1 control.
-  constexpr std::array<std::uint32_t, 3> kLowest = {0xa0, 0x800, 0x10000};
-  const bool isSurrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= kLowest[length - 2] && code <= 0x10ffff && !isSurrogate ? length : 0;
-}
 
 }  // namespace
 
@@ -69,7 +51,8 @@ sim::Value valueAfter(const sim::Step& step) {
 std::string printable(std::string_view text) {
   std::string clean;
   while (!text.empty()) {
-    const std::size_t length = printableLength(text);
+    const auto character = unicode::firstOf(text);
+    const std::size_t length = character && character->isPrintable() ? character->length : 0;
     clean += length == 0 ? "\uFFFD" : text.substr(0, length);
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }

@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "printable.hpp"
+
 namespace fjlab {
 namespace {
 
@@ -30,6 +32,28 @@ std::error_code writeAll(int file, std::string_view text) {
     text.remove_prefix(static_cast<std::size_t>(count));
   }
   return {};
+}
+
+// Names and arguments must not drive the terminal. The escapes are JSON's, so JSON keeps its value.
+std::string harmless(std::string_view text, std::string_view layout = "\n\t") {
+  std::string shown;
+  shown.reserve(text.size());
+  while (!text.empty()) {
+    const auto character = forkjoin::unicode::firstOf(text);
+    if (!character) {
+      shown += "\uFFFD";
+    } else if (character->isPrintable() || layout.find(text.front()) != std::string_view::npos) {
+      shown += text.substr(0, character->length);
+    } else {
+      shown += fmt::format("\\u{:04x}", character->code);
+    }
+    text.remove_prefix(character ? character->length : 1);
+  }
+  return shown;
+}
+
+void writeErrorLine(std::string_view line) {
+  writeAll(STDERR_FILENO, harmless(line, /*layout=*/"") + '\n');
 }
 
 std::error_code writeAt(int file, off_t offset, std::string_view text) {
@@ -62,6 +86,7 @@ std::error_code probe(const fs::path& path) {
 std::error_code replaceContents(int file, std::string_view text) {
   struct stat old {};
   if (fstat(file, &old) != 0) return lastError();
+  if (isatty(file) != 0) return writeAll(file, harmless(text));
   if (!S_ISREG(old.st_mode)) return writeAll(file, text);
 
   // What needs new room goes first, so that the old contents are still whole if there is none.
@@ -102,15 +127,13 @@ void guardStandardStreams() {
 }
 
 bool print(std::string_view text) {
-  if (!firstPrintError) firstPrintError = writeAll(STDOUT_FILENO, text);
+  if (!firstPrintError) firstPrintError = writeAll(STDOUT_FILENO, harmless(text));
   return !firstPrintError;
 }
 
 std::error_code printError() { return firstPrintError; }
 
-void tell(std::string_view message) {
-  writeAll(STDERR_FILENO, fmt::format("fjlab: {}\n", message));
-}
+void tell(std::string_view message) { writeErrorLine(fmt::format("fjlab: {}", message)); }
 
 void requireWritable(const std::string& path) {
   if (const std::error_code error = probe(destinationOf(path))) {
@@ -134,7 +157,7 @@ bool writeFile(const std::string& path, std::string_view text) {
   if (error) {
     tell(cannotWrite(path, error));
   } else {
-    writeAll(STDERR_FILENO, fmt::format("wrote {}\n", path));
+    writeErrorLine("wrote " + path);
   }
   return !error;
 }

@@ -1,4 +1,5 @@
 // Standard output, standard error and output files, any of which may be closed or full.
+// Whatever may reach a terminal has its control and bidirectional characters escaped here.
 #pragma once
 
 #include <string>

@@ -32,6 +32,50 @@ class ProgramCase(FjlabCase):
                               **options)
 
 
+class Terminal(ProgramCase):
+    NAME = "a\x1b[2J\x07\x7f\x9b\r\u202e\u2066\u200f\u061c\u2028é"
+
+    def assert_harmless(self, text: str) -> None:
+        self.assertEqual([each for each in text if not each.isprintable() and each != "\n"], [])
+
+    def test_an_argument_reaches_an_error_only_escaped_and_on_one_line(self) -> None:
+        for command in ((), ("diagnose",), ("explore",), ("trace",), ("compare",), ("sweep",),
+                        ("cite",), ("decode", "jdk8"), ("trace", "sum", "--seed")):
+            with self.subTest(command=command):
+                error = self.fjlab(*command, self.NAME + "\nb", status=2).stderr
+                self.assert_harmless(error)
+                self.assertEqual(error.count("\n"), 1)
+        self.assertIn(r"a\u001b[2J\u0007\u007f\u009b\u000d\u202e\u2066\u200f\u061c\u2028é",
+                      self.fjlab("diagnose", self.NAME, status=2).stderr)
+
+    def test_bytes_that_are_no_text_are_replaced(self) -> None:
+        self.assertIn("a\ufffd[2J", self.fjlab("diagnose", "a\udc9b[2J", status=2).stderr)
+
+    def test_the_name_of_a_file_that_was_written_is_escaped(self) -> None:
+        said = self.fjlab("trace", "join_buried", "--html", self.scratch / self.NAME).stderr
+        self.assertIn("é", said)
+        self.assert_harmless(said)
+
+    def test_the_name_of_a_thread_is_escaped_in_a_report(self) -> None:
+        dump = self.scratch / "dump"
+        dump.write_text("""\
+"a\u202e\x9bé-worker-1" #9 daemon prio=5 tid=0x1 nid=0x2 runnable [0x3]
+   java.lang.Thread.State: RUNNABLE
+    at java.util.concurrent.ForkJoinPool.scan(ForkJoinPool.java:1720)
+    at java.util.concurrent.ForkJoinPool.runWorker(ForkJoinPool.java:1690)
+    at java.util.concurrent.ForkJoinWorkerThread.run(ForkJoinWorkerThread.java:175)
+""")
+        report = self.fjlab("diagnose", dump).stdout
+        self.assertIn("é", report)
+        self.assert_harmless(report)
+
+    def test_json_is_escaped_and_keeps_its_value(self) -> None:
+        frame = f"{self.NAME} at java.util.concurrent.ForkJoinPool.scan(ForkJoinPool.java:1720)"
+        text = self.fjlab("cite", frame, "--json").stdout
+        self.assert_harmless(text)
+        self.assertEqual(json.loads(text)["citations"][0]["askedAs"], [frame])
+
+
 class Arguments(ProgramCase):
     def test_version_names_both_jdk_releases(self) -> None:
         self.assertRegex(self.fjlab("--version").stdout, r"^fjlab \d+\.\d+\.\d+ .*7u161.*8u472")
