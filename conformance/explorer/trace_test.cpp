@@ -9,10 +9,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -91,15 +93,37 @@ TEST(Trace, TheNameOfAUsersFunctionChangesNoActivityOnAWorkerOrOffIt) {
   }
 }
 
+// The names that come before a parenthesis, outside comments and strings.
+std::set<std::string> functionsIn(std::istream&& code) {
+  std::set<std::string> names;
+  for (std::string line; std::getline(code, line);) {
+    std::string word;
+    bool isInString = false;
+    for (const char letter : line.substr(0, line.find("//"))) {
+      isInString ^= letter == '"';
+      if (letter == '(' && !isInString) names.insert(word);
+      word = std::isalnum(letter & 0xff) != 0 || letter == '_' ? word + letter : "";
+    }
+  }
+  return names;
+}
+
+TEST(Description, APartOfANameOrAMentionIsNoFunction) {
+  EXPECT_THAT(functionsIn(std::istringstream("void Pool::rescan(\"grow()\");  // work()")),
+              testing::ElementsAre("rescan"));
+}
+
 TEST(Description, NamesOnlyFunctionsThatItsDesignHas) {
   for (const auto* const design : forkjoin::sim::designs()) {
-    std::ostringstream code;
+    std::set<std::string> functions;
     const auto folder = std::filesystem::path(design->file).parent_path();
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-      if (file.is_regular_file()) code << std::ifstream(file.path()).rdbuf();
+      if (file.is_regular_file() && file.path() != design->file) {
+        functions.merge(functionsIn(std::ifstream(file.path())));
+      }
     }
     for (const auto& method : design->methods) {
-      EXPECT_NE(code.str().find(std::string(method.function) + '('), std::string::npos)
+      EXPECT_TRUE(functions.contains(std::string(method.function)))
           << design->name << " has no " << method.function;
     }
   }
@@ -134,8 +158,9 @@ TEST(Trace, ALabelChangesNoStepAndASecondRunReplacesTheFirst) {
 TEST(Trace, ALabelCanDriveNeitherATerminalNorAPage) {
   Trace trace("mine");
   forkjoin::explore({.schedules = 1, .onStep = trace.recorder()},
-                    [] { invokeLabelled("", "\x01\x1b[2J\xc2\x9b\xff\n</script>é"); });
-  EXPECT_NE(narrativeOf(trace).find("\uFFFD\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD</script>é"),
+                    [] { invokeLabelled("", "\x01\x1b[2J\xc2\x9b\xff\n\u200f</script>é"); });
+  EXPECT_NE(narrativeOf(trace).find(
+                "\uFFFD\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD</script>é"),
             std::string::npos);
   std::ostringstream page;
   forkjoin::writeHtml(page, {&trace});

@@ -113,13 +113,12 @@ class Audit(FjlabCase):
         for name, variant, _ in faults():
             with self.subTest(name=name, variant=variant):
                 search = (name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
-                first = self.report("explore", *search, "--exact", "--schedules", 1, status=None)
-                if not first["variants"][variant]["finding"]:
-                    continue  # a repair's own steps may shift a rare schedule
                 fault = "K6" if (name, variant) == ("K7_spare", "jdk8") else name.partition("_")[0]
-                own = [each for each in self.repairs(*search, "--schedules", 5, "--audit")
-                       if each["fault"] == fault]
-                self.assertTrue(any(each["runs"] > each["needlessRuns"] for each in own), own)
+                # A repair's own steps shift the schedules, so a rare race takes a longer search.
+                own = (each for schedules in (5, 200, 2000)
+                       for each in self.repairs(*search, "--schedules", schedules, "--audit")
+                       if each["fault"] == fault)
+                self.assertTrue(any(each["runs"] > each["needlessRuns"] for each in own))
 
     def test_the_first_releases_repairs_are_reported_where_they_were_needless(self) -> None:
         for name, token, fault in [("quiesce_no_spare", "jdk7-fj1-s62-33t1-44t0-13t2", "K5"),
