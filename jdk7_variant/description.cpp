@@ -110,7 +110,7 @@ constexpr about::Method kMethods[] = {
     {"helpQuiescePool", helping, about::kSpins},
     {"tryPreBlockOnce", absent, about::kCompensates, "tryPreBlock"},
     {"idleAwaitWork", absent, about::kRetires},
-    {"grow", absent, about::kGrows, kItsCaller},
+    {"grow", absent, about::kGrows, "growQueue, growSubmissionQueue after addSubmission"},
     {"deqTask", absent, about::kTakesForCaller},
     {"cancelQueuedTasks", absent, about::kEmptiesQueue, "cancelTasks"},
     {"drainTasksTo", absent, about::kEmptiesQueue},
@@ -131,10 +131,12 @@ constexpr about::Method kMethods[] = {
     {"stealFrom", absent, kNoRole, "scan"},
     {"tryRunSubmission", absent, kNoRole, "scan"},
     {"tryRemoveFromRegistry", absent, kNoRole, "deregisterWorker"},
-    {"stealAndExec", absent, kNoRole, kItsCaller},
     {"tryAddSteals", absent, kNoRole, kItsCaller},
     {"tryPopWaiter", absent, kNoRole, kItsCaller},
-    {"tryUncountWorker", absent, kNoRole, kItsCaller}};
+    // Several methods share these, and the thread's step before or after tells which it is.
+    {"stealAndExec", absent, kNoRole,
+     "helpJoinTask, tryDeqAndExec after tryDeqAndExec, tryDeqAndExec before tryDeqAndExec"},
+    {"tryUncountWorker", absent, kNoRole, "addWorker, deregisterWorker after deregisterWorker"}};
 
 }  // namespace
 }  // namespace description

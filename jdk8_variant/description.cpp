@@ -140,6 +140,8 @@ constexpr about::Method kMethods[] = {
     {"confirmQuiescence", terminating, kNoRole, "tryTerminate"},
     {"helpTerminate", terminating, kNoRole, "tryTerminate"},
     {"isEmpty", absent, about::kServesCaller},
+    {"findNonEmptyStealQueue", absent, about::kServesCaller},
+    {"pollAt", absent, about::kServesCaller},
     {"registerWorker", absent, about::kServesCaller},
     {"claimWorkerIndex", absent, about::kServesCaller, "registerWorker"},
     {"lockRunState", absent, about::kServesCaller},
@@ -163,14 +165,18 @@ constexpr about::Method kMethods[] = {
     {"stopQueue", absent, kNoRole, "tryTerminate"},
     {"tryInactivate", absent, kNoRole, "scan"},
     {"awaitSignal", absent, kNoRole, kItsCaller},
-    {"countSteal", absent, kNoRole, "runTask"},
-    {"pollIfNonEmpty", absent, kNoRole, kItsCaller},
     {"releaseTopWaiter", absent, kNoRole, kItsCaller},
-    {"stealsOfRetiredWorkers", absent, kNoRole, "getStealCount"},
-    {"submitterQueue", absent, kNoRole, "commonSubmitterQueue"},
     {"tryCountNewWorker", absent, kNoRole, kItsCaller},
     {"tryLockedPop", absent, kNoRole, kItsCaller},
-    {"tryPopWaiter", absent, kNoRole, kItsCaller}};
+    {"tryPopWaiter", absent, kNoRole, kItsCaller},
+    // Several methods share these, and the thread's step before or after tells which it is.
+    {"countSteal", absent, kNoRole, "helpQuiescePool, runTask before runTask"},
+    {"pollIfNonEmpty", absent, kNoRole,
+     "helpQuiescePool, nextTaskFor after pop, nextTaskFor after poll, "
+     "helpQuiescePool before helpQuiescePool"},
+    {"stealsOfRetiredWorkers", absent, kNoRole, "getStealCount, toString before toString"},
+    {"submitterQueue", absent, kNoRole,
+     "tryExternalUnpush, commonSubmitterQueue before queueSize, commonSubmitterQueue before peek"}};
 
 }  // namespace
 }  // namespace description

@@ -41,6 +41,7 @@ void Follower::onStep(const sim::Step& step) {
   sim::appendTo(line_, step);
   if (line_ == expected()) {
     sources_.push_back(step.source);
+    if (onMatch_) onMatch_(step);
   } else {
     mismatch(line_, step.source);
   }

@@ -3,7 +3,9 @@
 
 #include <forkjoin/sim/simulation.hpp>
 
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "trace_format.hpp"
@@ -13,7 +15,10 @@ namespace lockstep {
 // Only the thread, the clock, random values and whether a wake-up was spurious come from the trace.
 class Follower final : public forkjoin::sim::Scheduler {
  public:
-  explicit Follower(const Trace& trace) : trace_(trace) {}
+  using Observer = std::function<void(const forkjoin::sim::Step&)>;
+
+  // `onMatch`, if there is one, is given each step that is Java's.
+  Follower(const Trace& trace, Observer onMatch) : trace_(trace), onMatch_(std::move(onMatch)) {}
 
   int pick(std::span<const forkjoin::sim::ThreadStatus> liveThreads) override;
   void onStep(const forkjoin::sim::Step& step) override;
@@ -36,6 +41,7 @@ class Follower final : public forkjoin::sim::Scheduler {
   void mismatch(std::string portStep, const forkjoin::sim::SourceLine& source);
 
   const Trace& trace_;
+  const Observer onMatch_;
   std::vector<forkjoin::sim::SourceLine> sources_;  // of the steps that matched
   std::string line_;
   std::string portStep_;

@@ -5,16 +5,19 @@
 // The middle two verdicts are about the scenario, on which the port and the JDK agreed. The exit
 // status is 1 if there was a mismatch, and 2 for input that is not a trace.
 //
-// Usage: lockstep_replay [--stop-at-mismatch [DESIGN]]. A design that is named, such as a copy,
-// takes the place of each trace's own.
+// Usage: lockstep_replay [--stop-at-mismatch [DESIGN] | --methods]. A design that is named, such as
+// a copy, takes the place of each trace's own. With --methods, the details have a line for each
+// step: its place in the Java, its place in the port, and the method that `fjlab trace` gives it.
 #include <forkjoin/scenario/interpreter.hpp>
 #include <forkjoin/scenario/round_robin.hpp>
+#include <forkjoin/trace.hpp>
 
 #include <iostream>
 #include <stdexcept>
 
 #include "designs.hpp"
 #include "follower.hpp"
+#include "trace/run.hpp"
 
 namespace {
 
@@ -44,14 +47,25 @@ std::string judge(const lockstep::Follower& follower, const scenario::Interprete
   return "unfinished";
 }
 
-bool replay(const lockstep::Trace& trace, const forkjoin::about::Description* design) {
+void printMethods(const lockstep::Trace& trace, const forkjoin::tracing::Run& run) {
+  for (int step = 1; step <= run.length(); ++step) {
+    std::cout << "  " << trace.steps.at(static_cast<std::size_t>(step - 1)).place << '\t'
+              << run.placeOf(step) << '\t' << run.at(step).method << '\n';
+  }
+}
+
+bool replay(const lockstep::Trace& trace, const forkjoin::about::Description* design,
+            bool withMethods) {
   const auto variant = trace.variant == "jdk7" ? scenario::Variant::jdk7 : scenario::Variant::jdk8;
   sim::Simulation simulation(scenario::settingsFor(trace.scenario));
   auto interpreter = scenario::Interpreter::create(
       trace.scenario, {.variant = variant, .exact = true, .keepTasks = false, .design = design});
-  lockstep::Follower follower(trace);
+  forkjoin::Trace told(trace.variant);
+  const auto tell = [&, record = told.recorder()](const auto& step) { record(step, simulation); };
+  lockstep::Follower follower(trace, withMethods ? tell : lockstep::Follower::Observer());
   simulation.run(follower, [&] { interpreter->runMain(); });
   follower.checkEnding(simulation.liveThreads());
+  if (withMethods) printMethods(trace, told.run());
   const std::string verdict = judge(follower, *interpreter);
 
   scenario::RoundRobin windDown(kStepsToWindDown);
@@ -70,6 +84,7 @@ bool replay(const lockstep::Trace& trace, const forkjoin::about::Description* de
 
 int main(int argc, char** argv) {
   const bool stopAtMismatch = argc > 1 && std::string_view(argv[1]) == "--stop-at-mismatch";
+  const bool withMethods = argc > 1 && std::string_view(argv[1]) == "--methods";
   std::ios::sync_with_stdio(false);
   try {
     const auto* const design = argc > 2 ? sim::findDesign(argv[2]) : nullptr;
@@ -78,7 +93,7 @@ int main(int argc, char** argv) {
     while (matched || !stopAtMismatch) {
       const std::optional<lockstep::Trace> trace = lockstep::readTrace(std::cin);
       if (!trace) break;
-      matched &= replay(*trace, design);
+      matched &= replay(*trace, design, withMethods);
     }
     return matched ? 0 : 1;
   } catch (const std::exception& error) {

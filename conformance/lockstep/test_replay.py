@@ -16,10 +16,21 @@ SAMPLES = gzip.decompress(
     (Path(__file__).parent / "samples" / f"{VARIANT}.trace.gz").read_bytes()).decode()
 TRACES = re.findall(r"^forkjoin-trace .*?^(?:done|blocked|limit)\n", SAMPLES, re.M | re.S)
 SHORT = min((trace for trace in TRACES if " park " in trace and trace.endswith("done\n")), key=len)
+# The method that a trace gives, and Java's, where nothing in the steps tells the two apart. In each
+# pair, one of them calls the other, in Java or in the port.
+CALLER_OR_CALLEE = {
+    "jdk7": {("getQueuedTaskCount", "getQueueSize"), ("helpQuiescePool", "addActiveCount"),
+             ("isShutdown", "toString"), ("reinitialize", "clearExceptionalCompletion")},
+    "jdk8": {("awaitTermination", "isTerminated"), ("reinitialize", "clearExceptionalCompletion"),
+             *(("decrementPendingCountUnlessZero", caller)
+               for caller in ("firstComplete", "propagateCompletion", "tryComplete"))}}
+# These two begin with the same steps, and make no others for a thread that has no queue yet.
+TWINS = {("tryExternalUnpush", "commonSubmitterQueue")} if VARIANT == "jdk8" else set()
 
 
-def replay(text: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(REPLAYER, input=text, capture_output=True, encoding="utf-8", check=False)
+def replay(text: str, *options: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([*REPLAYER, *options], input=text, capture_output=True, encoding="utf-8",
+                          check=False)
 
 
 class Replay(unittest.TestCase):
@@ -33,6 +44,16 @@ class Replay(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         matched = [int(line.split()[2]) for line in result.stdout.splitlines() if line[0] != " "]
         self.assertEqual(matched, [trace.count("\n") - 3 for trace in TRACES])
+
+    def test_a_trace_credits_each_step_of_a_design_to_javas_method(self) -> None:
+        steps = re.findall(r"^  (\S+)\.(\S+):\d+\t(.*)\t(.*)$", replay(SAMPLES, "--methods").stdout,
+                           re.M)
+        self.assertEqual(len(steps), len(re.findall(r"\t\S+:\d+$", SAMPLES, re.M)))
+        # A step in the code that the designs share is credited to none.
+        pairs = {(given, owner if method == "<init>" else method)
+                 for owner, method, place, given in steps if given or "_variant/" in place}
+        self.assertEqual({(given, java) for given, java in pairs if given != java},
+                         CALLER_OR_CALLEE[VARIANT] | TWINS)
 
     def test_another_access_mode_is_a_mismatch_shown_with_its_source_line(self) -> None:
         self.assert_mismatch(SHORT.replace(" ldv p0.ctl ", " ld p0.ctl ", 1),

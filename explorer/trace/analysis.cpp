@@ -51,17 +51,6 @@ void Analysis::recordAccess(const sim::Step& step) {
   access.step.text = {};
 }
 
-// Steps carry no stack, so a shared helper or a lambda counts for the method that came before it.
-const char* Analysis::followMethod(const sim::Step& step) {
-  if (author_.design == nullptr) return "";
-  const char* const whole = author_.method.partOf;
-  const char* const method = whole != nullptr ? whole : step.source.function;
-  const std::string_view name = method;
-  if (name == about::kItsCaller || name == "operator()") return self().method;
-  if (!author_.does(about::kServesCaller)) self().method = method;
-  return method;
-}
-
 // A step takes a microsecond, so any more is a jump to the end of somebody's wait.
 void Analysis::followClock(const sim::Step& step) {
   constexpr std::int64_t kLongestStep = 1000;

@@ -41,6 +41,8 @@ class Analysis {
     // The last function that was not taking a task for its caller.
     sim::Author taker{};
     const char* method = "";
+    // Since then, in helpers that several methods share, each with its `Method::partOf`.
+    std::vector<std::pair<int, const char*>> sharedSteps{};
     int lastStep = 0;
     Queue* deque = nullptr;
     // Of a worker that it has counted and not yet started.
@@ -50,7 +52,6 @@ class Analysis {
 
   // analysis.cpp
   void recordAccess(const sim::Step& step);
-  const char* followMethod(const sim::Step& step);
   void takeLabels();
   void onField(const sim::Step& step);
   void onNote(const sim::Step& step);
@@ -59,6 +60,9 @@ class Analysis {
   Event& tell(EventKind kind, std::string text, int other = kNone);
   ThreadState& self() { return threads_[thread_]; }
   static std::string nameOf(int thread) { return mention({sim::Kind::thread, thread}); }
+
+  // methods.cpp
+  const char* followMethod(const sim::Step& step);
 
   // tasks.cpp
   Task& meetTask(int task);
