@@ -9,6 +9,7 @@ list(TRANSFORM FORKJOIN_DESIGNS PREPEND forkjoin:: OUTPUT_VARIABLE FORKJOIN_DESI
 
 foreach(design IN LISTS FORKJOIN_DESIGNS)
   add_subdirectory(${design}_variant)
+  forkjoin_allow_warnings_of_copies(forkjoin_${design} ${design})
   set(description ${PROJECT_SOURCE_DIR}/${design}_variant/description.cpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${description})
   file(STRINGS ${description} offer REGEX "hasCompletersAndCommonPool = true")
@@ -27,4 +28,5 @@ function(forkjoin_compile_for design target)
     FORKJOIN_VARIANT_HEADER=<forkjoin/${design}.hpp>
     FORKJOIN_VARIANT_INTERNALS=<${design}_variant/pool_core.hpp>
     FORKJOIN_VARIANT_HAS_COMPLETERS=${FORKJOIN_COMPLETERS_IN_${design}})
+  forkjoin_allow_warnings_of_copies(${target} ${design})
 endfunction()

@@ -53,6 +53,16 @@ function(forkjoin_share_with_simulator)
   set_property(GLOBAL APPEND PROPERTY FORKJOIN_SHARED_SOURCES ${ARGN})
 endfunction()
 
+# For a target that compiles code of these designs. A copy is for experiments, and a line that is
+# taken out of one often leaves something unused.
+function(forkjoin_allow_warnings_of_copies target)
+  set(copies ${ARGN})
+  list(REMOVE_ITEM copies jdk7 jdk8)
+  if(FORKJOIN_WERROR AND NOT "${copies}" STREQUAL "")
+    target_compile_options(${target} PRIVATE -Wno-error)
+  endif()
+endfunction()
+
 # For a target that compiles those sources against another back end. Each directory is one unit,
 # since the variants use the same names for different things.
 function(forkjoin_compile_by_directory target)
@@ -65,4 +75,5 @@ function(forkjoin_compile_by_directory target)
     list(FILTER group INCLUDE REGEX "/${directory}/[^/]+$")
     set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
   endforeach()
+  forkjoin_allow_warnings_of_copies(${target} ${FORKJOIN_DESIGNS})
 endfunction()

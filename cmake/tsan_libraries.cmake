@@ -28,6 +28,7 @@ endforeach()
 
 # Only the program links the sanitizer's runtime, so that clang can use what g++ has built.
 foreach(design IN LISTS FORKJOIN_DESIGNS)
+  forkjoin_allow_warnings_of_copies(forkjoin_${design}_tsan ${design})
   target_compile_options(forkjoin_${design}_tsan INTERFACE -fsanitize=thread)
   target_link_options(forkjoin_${design}_tsan INTERFACE -fsanitize=thread)
 endforeach()
