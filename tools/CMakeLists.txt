@@ -1,6 +1,6 @@
 # Tests of the checking machinery itself.
 
-foreach(name ctags layers long_run matrix mistakes run)
+foreach(name ctags layers long_run matrix mistakes run wait_patterns)
   forkjoin_unittest(tools.${name} tests/test_${name}.py)
 endforeach()
 

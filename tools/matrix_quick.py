@@ -3,6 +3,8 @@
 import gzip
 import json
 import re
+import resource
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +12,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import failure_reasons
+import wait_patterns
 from matrix_cells import Recipe
 from matrix_report import Cell, with_lists
 from outcomes import Tally, canaries, ctest, failed_case, passed_case
@@ -18,38 +22,61 @@ from project import RELEASES, ROOT, Unusable, build, designs
 WRONG, DIFFERS = "is wrong", "differs from the JDK"
 GENERATED_SCHEDULES = 5_000
 SCHEDULES_OF_A_SCENARIO = 1_000
-# An edit can make the pool loop without a step.
+SCHEDULES_OF_A_PATTERN = 10
+# An edit can make the pool loop without a step. It is processor time, so that a busy machine is
+# not taken for a hang.
 SECONDS_FOR_A_PROGRAM = 120
-SANITIZER_REPORT = re.compile(r"(Thread|Address|Leak)Sanitizer: |: runtime error: ")
+WAITS = Path("build/release/waits")
 
-Tallies = dict[str, Tally]
+
+class Answer(NamedTuple):
+    tallies: dict[str, Tally]
+    scope: str  # what was checked
 
 
 def failure_of(program: str, *arguments: object, given: bytes = b"") -> str | None:
     """What a program of the release build printed, if it failed."""
+    def limit_time() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_FOR_A_PROGRAM, SECONDS_FOR_A_PROGRAM + 5))
+
     try:
         done = subprocess.run([ROOT / "build" / "release" / program, *map(str, arguments)],
-                              cwd=ROOT, input=given, timeout=SECONDS_FOR_A_PROGRAM, check=False,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    except subprocess.TimeoutExpired:
-        return f"no end after {SECONDS_FOR_A_PROGRAM} s"
+                              cwd=ROOT, input=given, timeout=10 * SECONDS_FOR_A_PROGRAM,
+                              preexec_fn=limit_time, check=False, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT)
+    except subprocess.TimeoutExpired as expiry:
+        return f"no end after {expiry.timeout:.0f} s"
+    if done.returncode == -signal.SIGXCPU:
+        return f"no end after {SECONDS_FOR_A_PROGRAM} s of processor time"
     if done.returncode == 0:
         return None
     output = done.stdout.decode(errors="replace")
-    return output if done.returncode == 1 else f"it died with status {done.returncode}\n{output}"
+    if done.returncode < 0:
+        return f"it crashed: {signal.strsignal(-done.returncode)}\n{output}"
+    return output if done.returncode == 1 else f"it ended with status {done.returncode}\n{output}"
 
 
-def suite(preset: str, design: str) -> Tallies:
-    """A test that pins what one JDK does shows a fault only if the sanitizer reports one."""
+def suite(preset: str, design: str) -> Answer:
+    """It stops at a fault, since the next tests may hang. A test that pins what one JDK does, or
+    that asks for more workers than the design allows, shows none unless the sanitizer reports."""
+    wrong, differs = Tally([]), Tally([])
     tests = ["--tests-regex", rf"^({design}\.repaired\.|soak\.{design}$)", "--stop-on-failure"]
-    wrong = ctest(preset, [*tests, "--label-exclude", "-slow$|^one-jdk$"])
-    if wrong.failures:
-        return {WRONG: wrong}
-    differs = Tally([])
-    for case in ctest(preset, [*tests, "--label-exclude", "-slow$", "-L", "^one-jdk$"]).cases:
-        reported = SANITIZER_REPORT.search(case.findtext("system-out", ""))
-        (wrong if reported else differs).cases.append(case)
-    return {WRONG: wrong, DIFFERS: differs}
+
+    def run_part(labels: list[str], pins_a_jdk: bool) -> None:
+        done = "|".join(re.escape(case.attrib["name"]) for case in wrong.cases + differs.cases)
+        part = ctest(preset, [*tests, *labels, "--exclude-regex", f"^({done})$"])
+        for case in part.cases:
+            only_differs = failure_reasons.is_only_a_refusal(case) or (
+                pins_a_jdk and not failure_reasons.has_sanitizer_report(case))
+            (differs if only_differs else wrong).add(case, failure_reasons.under_a_sanitizer(case))
+        if part.failures and not wrong.failures and not pins_a_jdk:
+            run_part(labels, pins_a_jdk)
+
+    run_part(["--label-exclude", "-slow$|^one-jdk$"], pins_a_jdk=False)
+    if not wrong.failures:
+        run_part(["--label-exclude", "-slow$", "-L", "^one-jdk$"], pins_a_jdk=True)
+    scope = f"{len(wrong.cases + differs.cases)} groups of tests, once each, and no slow one"
+    return Answer({WRONG: wrong, DIFFERS: differs} if differs.cases else {WRONG: wrong}, scope)
 
 
 def scenarios(design: str) -> list[Path]:
@@ -62,49 +89,75 @@ def scenarios(design: str) -> list[Path]:
             *sorted(file for file in mutants.glob("scenarios/*.json") if file.stem in names)]
 
 
-def explorer(_: str, design: str) -> Tallies:
-    searches = {"generated": GENERATED_SCHEDULES} | {
-        str(file.relative_to(ROOT)): SCHEDULES_OF_A_SCENARIO for file in scenarios(design)}
-    cases = []
-    for subject, schedules in searches.items():
-        output = failure_of("conformance/mutants/mutant_probe", subject, design, "default",
-                            schedules)
-        if output is None:
-            cases.append(passed_case(Path(subject).stem))
-            continue
-        print(output, file=sys.stderr)
-        kind = re.search(r"^Found after \d+ schedules?: ([^:]+)", output, re.M)
-        cases.append(failed_case(
-            f"./run explore {subject} --variant {design} --schedules {schedules}"
-            f"  # {kind[1] if kind else output.splitlines()[0]}"))
-        break
-    return {WRONG: Tally(cases)}
+def search(subject: str, design: str, schedules: int, tallies: dict[str, Tally]) -> bool:
+    """Whether it found no fault."""
+    output = failure_of("conformance/mutants/mutant_probe", subject, design, "default", schedules)
+    if output is None:
+        tallies[WRONG].add(passed_case(Path(subject).stem))
+        return True
+    print(output, file=sys.stderr)
+    found = re.search(r"^Found after \d+ schedules?: (.*)", output, re.M)
+    reason = found[1] if found else output.partition("\n")[0]
+    if within_folder := re.match(r"In (\S+)( --seed \d+)\n", output):
+        subject = within_folder[1] + within_folder[2]
+        reason = f"{json.loads((ROOT / within_folder[1]).read_text())['about']}: {reason}"
+    is_refused = bool(failure_reasons.REFUSED_PARALLELISM.search(reason))
+    tallies.setdefault(DIFFERS if is_refused else WRONG, Tally([])).add(
+        failed_case(f"./run explore {subject} --variant {design} --schedules {schedules}"),
+        failure_reasons.one_line(reason))
+    return is_refused
 
 
-def weak_memory(preset: str, design: str) -> Tallies:
+def explorer(_: str, design: str) -> Answer:
+    """Each of its three parts stops at its first fault."""
+    tallies = {WRONG: Tally([])}
+    patterns = wait_patterns.write_scenarios(ROOT / WAITS)
+    files = [str(file.relative_to(ROOT)) for file in scenarios(design)]
+    search("generated", design, GENERATED_SCHEDULES, tallies)
+    search(str(WAITS), design, SCHEDULES_OF_A_PATTERN, tallies)
+    for file in files:
+        if not search(file, design, SCHEDULES_OF_A_SCENARIO, tallies):
+            break
+    return Answer(tallies, (
+        f"up to {GENERATED_SCHEDULES:,} generated schedules, "
+        f"{SCHEDULES_OF_A_PATTERN * len(wait_patterns.PARALLELISMS)} of each of {patterns:,} "
+        f"patterns of waits, and {SCHEDULES_OF_A_SCENARIO:,} of each of {len(files)} scenarios, "
+        "all sequentially consistent and in default mode"))
+
+
+def weak_memory(preset: str, design: str) -> Answer:
     others = "|".join(["canary", *(name for name in designs() if name != design)])
-    return {WRONG: ctest(preset, ["--tests-regex", r"^weak\.", "--label-exclude", f"^({others})$"])}
+    wrong = Tally([])
+    for case in ctest(preset,
+                      ["--tests-regex", r"^weak\.", "--label-exclude", f"^({others})$"]).cases:
+        wrong.add(case, failure_reasons.under_relacy(case))
+    return Answer({WRONG: wrong}, f"a sample of the schedules of {len(wrong.cases)} small programs")
 
 
-def lockstep(_: str, design: str) -> Tallies:
-    samples = ROOT / "conformance/lockstep/samples" / f"jdk{designs()[design]}.trace.gz"
+def lockstep(_: str, design: str) -> Answer:
+    java = designs()[design]
+    samples = ROOT / "conformance/lockstep/samples" / f"jdk{java}.trace.gz"
     output = failure_of("conformance/lockstep/lockstep_replay", "--stop-at-mismatch", design,
                         given=gzip.decompress(samples.read_bytes()))
+    scope = f"the recorded runs of JDK {java}, in exact mode"
+    tally = Tally([])
     if output is None:
-        return {DIFFERS: Tally([passed_case("the recorded runs")])}
+        tally.add(passed_case("the recorded runs"))
+        return Answer({DIFFERS: tally}, scope)
     steps = re.search(r"(?:^ +\d+  T\d.*\n)*^ +Java  (.*)\n +port  (.*)", output, re.M)
+    print(steps[0] if steps else output, file=sys.stderr)
     if not steps:
-        print(output, file=sys.stderr)
-        return {WRONG: Tally([failed_case(output.splitlines()[0])])}
-    print(steps[0], file=sys.stderr)
-    java, port = (" ".join(step.split()) for step in steps.groups())
-    return {DIFFERS: Tally([failed_case(f"Java: {java}; {design}: {port}")])}
+        tally.add(failed_case(output.partition("\n")[0]), "the replay did not reach its end")
+        return Answer({WRONG: tally}, scope)
+    theirs, ours = (" ".join(step.split()) for step in steps.groups())
+    tally.add(failed_case(f"Java: {theirs}; {design}: {ours}"), "the first step that differs")
+    return Answer({DIFFERS: tally}, scope)
 
 
 class Checker(NamedTuple):
     preset: str
     targets: tuple[str, ...]  # {} stands for the design
-    check: Callable[[str, str], Tallies]
+    check: Callable[[str, str], Answer]
     recipe: Recipe = Recipe("c++")
 
 
@@ -126,7 +179,7 @@ def consult(checker: Checker, design: str, cell: Cell) -> None:
     if checker.recipe.has_canaries and not canaries(checker.preset).is_clean:
         cell.problem = "the checker is not live"
         return
-    cell.tallies = checker.check(checker.preset, design)
+    cell.tallies, cell.scope = checker.check(checker.preset, design)
     if not any(tally.cases for tally in cell.tallies.values()):
         cell.problem = "no test was selected"
     if design not in RELEASES and DIFFERS in cell.tallies:
@@ -150,7 +203,7 @@ def run(only: str | None) -> Iterator[Cell]:
 
 def objections(cell: Cell, column: str) -> list[str]:
     tally = cell.tallies.get(column, Tally([]))
-    return [*tally.failures, *tally.excused]
+    return [f"`{name}`: {tally.reasons[name]}" for name in [*tally.failures, *tally.excused]]
 
 
 def answer(cell: Cell, column: str) -> str:
@@ -163,11 +216,12 @@ def table(cells: list[Cell]) -> str:
     rows = [["design", "checker", WRONG, DIFFERS, "time"],
             *([*cell.name.split("."), answer(cell, WRONG), answer(cell, DIFFERS),
                f"{cell.seconds:.0f} s"] for cell in cells)]
-    lists = {title: [f"- {cell.name}: `{text}`" for cell in cells
+    lists = {title: [f"- {cell.name}: {text}" for cell in cells
                      for text in objections(cell, column)]
              for title, column in (("Differs from the JDK:", DIFFERS), ("Is wrong:", WRONG))}
     problems = [f"- {cell.name}: {cell.problem}" for cell in cells if cell.problem]
-    return with_lists(rows, cells, lists | {"No verdict:": problems})
+    scopes = [f"- {cell.name}: {cell.scope}" for cell in cells if cell.scope]
+    return with_lists(rows, cells, lists | {"No verdict:": problems, "What was checked:": scopes})
 
 
 def markdown(cells: list[Cell], provenance: str) -> str:

@@ -16,6 +16,7 @@ class Cell:
     tallies: dict[str, Tally] = field(default_factory=dict)
     problem: str = ""
     skipped_because: str = ""
+    scope: str = ""
     seconds: float = 0
 
     @property

@@ -29,12 +29,18 @@ class Tally:
 
     cases: list[Element]
     excused: list[str] = field(default_factory=list)
+    reasons: dict[str, str] = field(default_factory=dict)  # by the name of a failure
 
     def excuse(self, reason: str) -> None:
         """Turns each failure into a skipped case."""
         self.excused = self.failures
         self.cases = [case for case in self.cases if case.get("status") != "fail"]
         self.cases += [skipped_case(f"{name} ({reason})") for name in self.excused]
+
+    def add(self, case: Element, reason: str = "") -> None:
+        self.cases.append(case)
+        if case.get("status") == "fail":
+            self.reasons[case.attrib["name"]] = reason
 
     @property
     def is_clean(self) -> bool:

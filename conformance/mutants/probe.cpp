@@ -1,12 +1,35 @@
 // `fjlab explore` without the rest of fjlab, which would have to be rebuilt for every edit.
-// Usage: mutant_probe FILE|generated DESIGN exact|default SCHEDULES [PREEMPTIONS]
+// Usage: mutant_probe FILE|FOLDER|generated DESIGN exact|default SCHEDULES [PREEMPTIONS]
 #include <forkjoin/scenario/generator.hpp>
 
+#include <filesystem>
 #include <iostream>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "runner/scenario_explorer.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// In the order of their names, until one fails. Each has seeds of its own.
+int exploreFolder(const fs::path& folder, fjlab::Target target, forkjoin::ExploreOptions options) {
+  const std::set<fs::path> files(fs::directory_iterator(folder), {});
+  for (const fs::path& file : files) {
+    const auto report = fjlab::exploreScenario(fjlab::findScenario(file), target, options);
+    if (report.failed()) {
+      std::cout << "In " << file.string() << " --seed " << options.seed << '\n' << report.summary();
+      return 1;
+    }
+    options.seed += options.schedules;
+  }
+  std::cout << "Nothing found in " << files.size() << " files.\n";
+  return 0;
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
@@ -15,6 +38,11 @@ int main(int argc, char** argv) {
   if (words.size() > 4) options.preemptions = std::stoi(words[4]);
 
   const bool generated = words[0] == "generated";
+  const bool isFolder = !generated && fs::is_directory(words[0]);
+  // These are thousands of searches, and on a busy machine each would wait for its watchdog's
+  // thread to end. The callers have time limits of their own.
+  if (generated || isFolder) options.stallLimit = {};
+  if (isFolder) return exploreFolder(words[0], target, options);
   if (generated) target.generatorVersion = forkjoin::scenario::kGeneratorVersion;
   const auto report = generated
                           ? fjlab::exploreGenerated(target, options)

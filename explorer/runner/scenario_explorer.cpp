@@ -96,6 +96,28 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
   const std::unique_ptr<Interpreter> interpreter_;
 };
 
+// A description gives the most workers that its design allows as it explains `ctl`.
+class WorkerLimit final : public forkjoin::about::Explainer {
+ public:
+  explicit WorkerLimit(const forkjoin::about::Description& design) {
+    if (const auto* const ctl = design.findWord(design.fields.ctl)) ctl->explain(0, *this);
+  }
+
+  int most = forkjoin::scenario::kMaxParallelism;
+
+ private:
+  using Mask = forkjoin::about::Mask;
+
+  void counts(bool /*activeMayBeNegative*/, int mostWorkers) override { most = mostWorkers; }
+  void field(const char* /*name*/, Mask /*mask*/, std::string /*meaning*/) override {}
+  void signedField(const char* /*name*/, Mask /*mask*/, std::string /*meaning*/) override {}
+  void flag(const char* /*name*/, Mask /*mask*/, const char* /*ifSet*/,
+            const char* /*ifClear*/) override {}
+  void unused(Mask /*mask*/) override {}
+  void warnIf(bool /*impossible*/, std::string /*reason*/) override {}
+  [[nodiscard]] bool isParallelismZero() const override { return false; }
+};
+
 // Removes a part such as "g2-" from the front of `schedule`.
 int takeGeneratorVersion(std::string& schedule) {
   int version = 1;
@@ -206,8 +228,12 @@ std::string findingInBrief(const forkjoin::ExploreReport& report) {
 }
 
 Scenario generatedScenario(std::uint64_t seed, Target target) {
-  return forkjoin::scenario::generate(
+  Scenario scenario = forkjoin::scenario::generate(
       seed, {.variant = target.variant(), .wellBehaved = true, .version = target.generatorVersion});
+  const WorkerLimit limit(*target.design);
+  scenario.pool.parallelism = std::min(scenario.pool.parallelism, limit.most);
+  scenario.commonParallelism = std::min(scenario.commonParallelism, limit.most);
+  return scenario;
 }
 
 forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreOptions& options,

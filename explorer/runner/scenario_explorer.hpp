@@ -75,7 +75,7 @@ forkjoin::ExploreReport exploreScenario(const forkjoin::scenario::Scenario& scen
 // One line with the finding and its token. The report must have failed.
 std::string findingInBrief(const forkjoin::ExploreReport& report);
 
-// The well-behaved scenario that goes with a seed.
+// The well-behaved scenario that goes with a seed, within the parallelism that the design allows.
 forkjoin::scenario::Scenario generatedScenario(std::uint64_t seed, Target target);
 
 // One schedule for each seed, on that seed's own scenario.

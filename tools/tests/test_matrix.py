@@ -36,6 +36,8 @@ class MatrixCase(ScratchCase):
 
     def matrix(self, cmake: str, *arguments: str, status: int, **environment: str) -> str:
         tiny_project(self.scratch, PROJECT + cmake)
+        with (self.scratch / "tools" / "wait_patterns.py").open("a") as patterns:
+            patterns.write("MOST_JOINS = {2: 1}\n")
         result = self.outcome(sys.executable, self.scratch / "tools" / "matrix.py", *arguments,
                               status=status, env=os.environ | environment)
         return result.stderr + result.stdout if status == 2 else result.stdout
@@ -148,6 +150,12 @@ foreach(design jdk8 mine)
   sample(weak.${design}.deque ${design} true)
 endforeach()
 """
+FAILED = """[ RUN      ] Pool.Counts
+a_test.cpp:7: Failure
+{}
+[  FAILED  ] Pool.Counts (0 ms)
+ 1 FAILED TEST
+"""
 MISMATCH = "echo '    Java  T0 stv q0.qlock 0'; echo '    port  T0 str q0.qlock 0'; exit 1"
 
 
@@ -187,7 +195,48 @@ class QuickTest(MatrixCase):
         verdict = self.verdict("mine", 1, tests, explorer=found, lockstep="kill -SEGV $$")
         self.assertEqual([checker for checker, (wrong, _) in verdict.items() if wrong == "YES"],
                          ["TSan", "explorer", "weak memory", "lockstep"])
-        self.assertRegex(self.table, r"explore \S+/K1.json --variant mine .* # deadlock`")
+        self.assertRegex(self.table, r"explore \S+/K1.json --variant mine .*`: deadlock: all\n")
+        self.assertIn("TSan: `mine.repaired.Order`: ThreadSanitizer: data race\n", self.table)
+
+    def failing(self, name: str, output: str, labels: str = "mine") -> str:
+        file = self.write(f"outputs/{name}", output)
+        return f'sample({name} {labels} sh -c "cat {file} && false")\n'
+
+    def test_a_failure_that_no_sanitizer_reports_says_so_and_why(self) -> None:
+        for output, reason in [
+                (FAILED.format("Expected: 4"), "Pool.Counts: Expected: 4"),
+                ("[ RUN      ] A.B\nwatchdog: A.B hangs\na snapshot\n", "A.B hangs"),
+                ("Aborted\n", "it ended, or ran out of time, after: Aborted")]:
+            self.verdict("mine", 1, self.failing("mine.repaired.Pool", output) + self.failing(
+                "weak.mine.wake", "wake\nDEADLOCK (all wait)\niteration: 7\n"))
+            self.assertIn(f"`mine.repaired.Pool`: no report from the sanitizer; {reason}\n",
+                          self.table)
+            self.assertIn("`weak.mine.wake`: DEADLOCK (all wait)\n", self.table)
+
+    def test_a_refused_parallelism_only_differs_and_hides_no_fault(self) -> None:
+        refusal = "parallelism must be between 1 and 3, not 4"
+        tests = self.failing("mine.repaired.Wide", FAILED.format(refusal))
+        probe = f'case $1 in *K1.json) echo "Found after 1 schedule: {refusal}"; exit 1; esac'
+        verdict = self.verdict("mine", 0, tests, explorer=probe)
+        self.assertEqual([verdict["TSan"], verdict["explorer"]], [("no", "YES")] * 2)
+        tests += self.failing("mine.repaired.Later", FAILED.format("Expected: 4"))
+        self.assertEqual(self.verdict("mine", 1, tests)["TSan"][0], "YES")
+
+    def test_a_pattern_of_waits_that_fails_is_told_in_words(self) -> None:
+        probe = """case $1 in *waits) echo "In $(grep -l 'b joins a"' $1/* | head -1) --seed 9"
+                   echo "Found after 1 schedule: deadlock: all"; exit 1; esac"""
+        self.verdict("mine", 1, explorer=probe)
+        self.assertRegex(self.table,
+                         r"explore \S+/waits/\S+ --seed 9 .*`: .*b joins a: deadlock: all\n")
+
+    def test_a_search_is_limited_in_processor_time_and_says_so(self) -> None:
+        self.verdict("mine", 1, explorer='test "$(ulimit -t)" = 120 && kill -XCPU $$')
+        self.assertIn(": no end after 120 s of processor time\n", self.table)
+
+    def test_each_no_comes_with_what_was_checked(self) -> None:
+        checkers = self.verdict("mine", 0)
+        scopes = self.table.partition("What was checked:")[2]
+        self.assertEqual(re.findall(r"- mine\.(.*?): \w", scopes), list(checkers))
 
     def test_a_checker_that_is_not_live_gives_no_verdict(self) -> None:
         verdict = self.verdict("mine", 1, "sample(dead canary false)")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import sys
 import unittest
@@ -10,6 +11,7 @@ from typing import Any
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 import lessons
+import wait_patterns
 from project import RELEASES, ROOT, designs
 from scratch_case import ScratchCase
 
@@ -24,9 +26,9 @@ class VariantTest(ScratchCase):
         return self.outcome(self.tree / "run", "variant", name, "--from", original,
                             status=status).stderr
 
-    def fjlab(self, *arguments: object) -> Any:
+    def fjlab(self, *arguments: object, status: int = 0) -> Any:
         return json.loads(self.outcome(self.tree / "build/lab/fjlab", *arguments, "--json",
-                                       timeout=300).stdout)
+                                       status=status, timeout=300).stdout)
 
     def lockstep(self, design: str, status: int) -> str:
         self.outcome("cmake", "--build", "build", "--target", "lockstep_replay", cwd=self.tree)
@@ -51,6 +53,24 @@ class VariantTest(ScratchCase):
                                   timeout=300).stdout
             self.assertEqual(lessons.as_quoted(quote, output), quote.lines, output)
 
+    def check_the_patterns_of_waits(self) -> None:
+        """They find a joiner that runs any task. The edit also leaves a parameter unused."""
+        shutil.rmtree(self.tree / "capped_variant")
+        self.make("capped", "jdk7")
+        file = self.tree / "capped_variant" / "joining.cpp"
+        file.write_text(re.sub(r"  if \(newest != &joinMe .*\n", "", file.read_text()))
+        self.outcome("cmake", "--build", "build", "--target", "mutant_probe", cwd=self.tree)
+        waits = self.scratch / "waits"
+        wait_patterns.write_scenarios(waits)
+        probe = self.tree / "build/conformance/mutants/mutant_probe"
+        self.assertIn("deadlock", self.outcome(probe, waits, "capped", "default", 1, status=1,
+                                               timeout=300).stdout)
+        for index, pattern in enumerate(sorted(waits.iterdir())):
+            if index % 9:
+                pattern.unlink()
+        for original in RELEASES:
+            self.outcome(probe, waits, original, "default", 1, timeout=300)
+
     def test_a_bad_name_is_refused_and_leaves_nothing(self) -> None:
         before = set(self.tree.rglob("*"))
         for cause, names in {
@@ -72,7 +92,8 @@ class VariantTest(ScratchCase):
         # Nothing is timed, so nothing is optimised. Clang has the tighter limit on constants, which
         # the embedded sources of four designs would exceed.
         self.outcome("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None",
-                     "-DBUILD_TESTING=OFF", "-DCMAKE_CXX_COMPILER=clang++", cwd=self.tree)
+                     "-DBUILD_TESTING=OFF", "-DFORKJOIN_WERROR=ON", "-DCMAKE_CXX_COMPILER=clang++",
+                     cwd=self.tree)
         self.outcome("cmake", "--build", "build", "--target", "fjlab", cwd=self.tree)
 
         runs = self.fjlab("compare", "blocking", "--size", 100, "--parallelism", 1)["variants"]
@@ -88,9 +109,12 @@ class VariantTest(ScratchCase):
         self.assertEqual(self.fjlab("decode", "capped", "scanGuard", 7)["warnings"],
                          ["the mask is never above 3"])
         self.lockstep("same", status=0)
+        search = self.fjlab("explore", "generated", "--variant", "capped", status=1)
+        self.assertEqual(search["variants"]["capped"]["finding"]["kind"], "livelock")
 
         self.check_the_exercises()
         self.assertIn("mismatch", self.lockstep("same", status=1))
+        self.check_the_patterns_of_waits()
 
         shutil.rmtree(self.tree / "capped_variant")
         self.outcome("cmake", "--build", "build", "--target", "fjlab", cwd=self.tree)
