@@ -294,6 +294,7 @@ class Naming(CiteCase):
         gitlab = "gitlab.com/o/r/-/blob/COMMIT/{file}#L{first}-{last}"
         bitbucket = "bitbucket.org/o/r/src/COMMIT/{file}#lines-{first}:{last}"
         server = "bitbucket.example.org/projects/o/repos/r/browse/{file}?at=COMMIT#{first}-{last}"
+        gitea = "codeberg.org/o/r/src/commit/COMMIT/{file}#L{first}-L{last}"
         azure = ("dev.azure.com/o/p/_git/r?path=/{file}&version=GCCOMMIT&line={first}"
                  "&lineEnd={after}&lineStartColumn=1&lineEndColumn=1")
         for remote, form in {
@@ -306,8 +307,7 @@ class Naming(CiteCase):
                 "ssh://git@bitbucket.example.org:7999/o/r.git": server,
                 "git@ssh.dev.azure.com:v3/o/p/r": azure,
                 "https://o@dev.azure.com/o/p/_git/r": azure,
-                "git@codeberg.org:o/r":
-                    "codeberg.org/o/r/src/commit/COMMIT/{file}#L{first}-L{last}",
+                "git@codeberg.org:o/r": gitea,
                 "git@git.sr.ht:~o/r": "git.sr.ht/~o/r/tree/COMMIT/item/{file}#L{first}-{last}",
                 "git@ssh.example.org:o/r": github.replace("github.com", "ssh.example.org")}.items():
             result = self.fjlab("cite", "jdk8", "ctl", "--remote", remote, "--json")
