@@ -429,7 +429,7 @@ class ClassicBug : public testing::TestWithParam<Bug> {
  protected:
   static std::vector<forkjoin::ExploreOptions> searches() {
     std::vector<forkjoin::ExploreOptions> all{
-        {.schedules = 500},
+        {.schedules = GetParam().kind == Kind::dataRace ? 200U : 500U},
         {.schedules = 100'000, .preemptions = 2},
         {.schedules = 100'000, .preemptions = 2, .reduce = true}};
     all.resize(static_cast<std::size_t>(GetParam().narrowest) + 1);

@@ -26,7 +26,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
 using testing::StartsWith;
 using namespace std::chrono_literals;
 
@@ -76,10 +75,12 @@ TEST(Doubts, AFindingThatMayComeFromAThreadLocalSaysSo) {
     Thread([&] { variable = 2; }).join();
     if (variable != 1) failCheck("it has changed");
   };
+  EXPECT_THAT(explore({}, [&] { withVariable(own); }).summary(), HasSubstr("each thread_local"));
+#ifndef FORKJOIN_TEST_HAS_SANITIZER  // whose own thread-local storage changes too
   int shared = 0;
-  EXPECT_THAT(explore({}, [&] { withVariable(own); }).summary(), HasSubstr("A thread_local has"));
   EXPECT_THAT(explore({}, [&] { withVariable(shared); }).summary(),
-              AllOf(HasSubstr("it has changed"), Not(HasSubstr("thread_local"))));
+              AllOf(HasSubstr("it has changed"), testing::Not(HasSubstr("thread_local"))));
+#endif
 }
 
 TEST(Doubts, ARaceNamesTheOrderThatIsNotSeen) {

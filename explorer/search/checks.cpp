@@ -72,7 +72,7 @@ std::string describeDoubts(const Finding& finding, const Simulation& simulation,
   }
   if (doubts.sharesThreadLocals) {
     text +=
-        "A thread_local has changed, and all simulated threads share one copy of each.\n"
+        "Thread-local storage has changed, and all simulated threads share each thread_local.\n"
         "If the program needs a copy for each thread, this finding may be false.\n";
   }
   if (doubts.hurriedBy) {

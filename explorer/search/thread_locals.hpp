@@ -7,7 +7,8 @@
 
 namespace forkjoin::sim {
 
-// It sees the variables of the main program, and only where that is an ELF file.
+// It sees the variables of the main program, and only where that is an ELF file. Those of a
+// sanitizer that is linked in are among them.
 class ThreadLocalWatch {
  public:
   ThreadLocalWatch();

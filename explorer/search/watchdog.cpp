@@ -125,7 +125,8 @@ void Watchdog::speak(const char* event) {
   if (current_ == nullptr || pthread_equal(pthread_self(), current_->explorer_) == 0) return;
   const Watchdog& self = *current_;
   const Schedule* const schedule = self.schedule_;
-  if (schedule == nullptr) return;
+  // A sanitizer may report on what this does in a signal handler.
+  if (schedule == nullptr || current_->isSpeaking_.exchange(true)) return;
 
   const LastWords say;
   say << "\nforkjoin::explore: T" << self.running_;
@@ -156,6 +157,7 @@ void Watchdog::speak(const char* event) {
   say << "Replay token: ";
   spellToken(*schedule, say);
   say << "\n";
+  current_->isSpeaking_ = false;
 }
 
 }  // namespace forkjoin::sim

@@ -65,6 +65,7 @@ class Watchdog {
   std::uint64_t beats_ = 0;
   std::atomic<std::uint64_t> beat_{kPaused};
   std::atomic<bool> hasStalled_{false};
+  std::atomic<bool> isSpeaking_{false};
 
   std::array<struct sigaction, kCrashes.size()> handlersBefore_{};
   bool lentSignalStack_ = false;

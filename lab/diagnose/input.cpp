@@ -12,8 +12,6 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "diagnose/quoting.hpp"
-
 namespace fjlab::diagnose {
 namespace {
 
@@ -77,7 +75,7 @@ void normaliseSpace(std::string& text) {
 
 std::string readInput(const std::string& path) {
   const bool isStandard = path == "-";
-  const std::string name = isStandard ? "standard input" : "'" + visible(path) + "'";
+  const std::string name = isStandard ? "standard input" : "'" + path + "'";
   const int file = isStandard ? STDIN_FILENO : open(path.c_str(), O_RDONLY);
   std::string bytes = readAll(file, name);
   if (!isStandard) close(file);

@@ -6,9 +6,6 @@
 
 namespace fjlab::diagnose {
 
-// With each byte of a control or bidirectional character spelled as \xNN.
-std::string visible(std::string_view text);
-
 // The same, as a code span of Markdown that nothing in it can end.
 std::string code(std::string_view text);
 

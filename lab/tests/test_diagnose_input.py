@@ -198,12 +198,12 @@ class Pasting(DiagnoseCase):
         text = dump("latch").replace("ForkJoinPool-1-worker-", name + "-")
         self.assertEqual([pool["name"] for pool in self.pools(text)], [name])
         page = self.fjlab("diagnose", self.file(text), status=1).stdout
-        self.assertIn('## ``` a" #1 prio=5 ``<b>|\\ \\x1b[2J é ```', page)
+        self.assertIn('## ``` a" #1 prio=5 ``<b>|\\ \\u001b[2J é ```', page)
         self.assertNotIn("\x1b", page)
         self.assertEqual(self.found(text.encode("latin-1")), [BLOCKED])
 
     def test_an_owners_name_and_a_files_name_stay_text(self) -> None:
-        name, shown = "a`\x1b\x9b\u202e", r"a`\x1b\xc2\x9b\xe2\x80\xae"
+        name, shown = "a`\x1b\x9b\u202e", r"a`\u001b\u009b\u202e"
         text = dump("monitorAcrossLatch").replace('"caller"', f'"{name}"')
         page = self.fjlab("diagnose", self.file(text), status=1).stdout
         self.assertIn(f"a lock that `` {shown} `` holds", page)
