@@ -6,7 +6,7 @@
 
 namespace fjlab::diagnose {
 
-// The same, as a code span of Markdown that nothing in it can end.
+// A code span of Markdown that nothing in it can end.
 std::string code(std::string_view text);
 
 // " in `CALL` at `FROM`", without the parts that are empty.
