@@ -433,6 +433,7 @@ class ClassicBug : public testing::TestWithParam<Bug> {
         {.schedules = 100'000, .preemptions = 2},
         {.schedules = 100'000, .preemptions = 2, .reduce = true}};
     all.resize(static_cast<std::size_t>(GetParam().narrowest) + 1);
+    for (forkjoin::ExploreOptions& options : all) options.maxSteps = 100'000;  // for short spins
     return all;
   }
 };

@@ -1,11 +1,12 @@
 # test_NAME.py tries one subcommand as a user would, and test_program.py what they share.
-foreach(name cite cite_topics compare decode diagnose explore learn program sweep trace)
+foreach(name audit cite cite_topics compare decode diagnose explore learn program sweep trace)
   forkjoin_unittest(fjlab.${name} test_${name}.py)
   set_tests_properties(fjlab.${name} PROPERTIES ENVIRONMENT FJLAB=$<TARGET_FILE:fjlab>)
 endforeach()
-# These start thousands of processes, each with one thread, which a sanitizer slows down a lot.
+# These start thousands of processes or simulations, each with one thread, which a sanitizer slows
+# down a lot.
 if(FORKJOIN_SANITIZER)
-  set_tests_properties(fjlab.cite fjlab.diagnose PROPERTIES LABELS slow)
+  set_tests_properties(fjlab.audit fjlab.cite fjlab.diagnose PROPERTIES LABELS slow)
 endif()
 # These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
