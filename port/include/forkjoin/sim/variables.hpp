@@ -158,12 +158,12 @@ class Atomic {
   }
 
   static std::array<std::byte, sizeof(T)> significantBytesOf(const T& held) {
-    alignas(T) std::array<std::byte, sizeof(T)> bytes;
-    std::memcpy(bytes.data(), std::addressof(held), bytes.size());
+    alignas(T) std::array<std::byte, sizeof(T)> copy;
+    std::memcpy(copy.data(), std::addressof(held), copy.size());
 #if __has_builtin(__builtin_clear_padding)
-    __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+    __builtin_clear_padding(reinterpret_cast<T*>(copy.data()));
 #endif
-    return bytes;
+    return copy;
   }
 
   // A `std::atomic` wraps round where a signed integer would overflow.
