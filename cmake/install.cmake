@@ -11,7 +11,7 @@ endif()
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
   # Compiled only for its debug information, which printers.py loads beside optimised libraries. A
   # template is described only if it is instantiated.
-  set(source "#include <forkjoin/port/description.hpp>\n")
+  set(source "#include <forkjoin/port/base/description.hpp>\n")
   foreach(design IN LISTS FORKJOIN_DESIGNS)
     string(APPEND source "#include \"${PROJECT_SOURCE_DIR}/${design}_variant/pool_core.hpp\"
       static_assert(sizeof(forkjoin::${design}::Registry) + sizeof(forkjoin::${design}::TaskArray) > 0);\n")

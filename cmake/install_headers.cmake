@@ -1,5 +1,5 @@
 # Run on installing: the public headers under ${includes}, and those that they reach. The others in
-# port/ and native/ serve only the libraries' own sources.
+# port/ serve only the libraries' own sources.
 set(waiting "")
 foreach(include IN LISTS includes)
   file(GLOB_RECURSE headers RELATIVE ${include} ${include}/*.hpp)
@@ -8,7 +8,7 @@ foreach(include IN LISTS includes)
   endforeach()
   list(APPEND waiting ${headers})
 endforeach()
-list(FILTER waiting EXCLUDE REGEX "/(port|native)/")
+list(FILTER waiting EXCLUDE REGEX "^forkjoin/port/")
 cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
 
 while(waiting)

@@ -72,7 +72,7 @@ function(forkjoin_compile_by_directory target)
     target_include_directories(${target}
       PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${directory}/include>)
     set(group ${ARGN})
-    list(FILTER group INCLUDE REGEX "/${directory}/[^/]+$")
+    list(FILTER group INCLUDE REGEX "/${directory}/([a-z]+/)?[^/]+$")
     set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
   endforeach()
   forkjoin_allow_warnings_of_copies(${target} ${FORKJOIN_DESIGNS})

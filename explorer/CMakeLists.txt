@@ -34,10 +34,9 @@ set(FORKJOIN_SIM_SYSTEM_LIBRARIES "${system_libraries}" PARENT_SCOPE)
 get_property(shared_sources GLOBAL PROPERTY FORKJOIN_SHARED_SOURCES)
 
 set(own_sources "")
-foreach(directory ${PROJECT_SOURCE_DIR}/port/sim search trace)
+foreach(directory sim search trace)
   file(GLOB group CONFIGURE_DEPENDS ${directory}/*.cpp)
-  cmake_path(GET directory FILENAME name)
-  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${name})
+  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${directory})
   list(APPEND own_sources ${group})
 endforeach()
 

@@ -1,6 +1,6 @@
 #include "designs.hpp"
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #define FORKJOIN_DESIGN(name)                         \
   namespace forkjoin::inline FORKJOIN_BACKEND::name { \

@@ -1,7 +1,7 @@
 // The designs of this build. Each description says what it is; nothing else here does.
 #pragma once
 
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 #include <forkjoin/sim/step.hpp>
 
 #include <string_view>

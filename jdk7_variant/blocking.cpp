@@ -1,7 +1,7 @@
 // Compensation: keeping the parallelism up while a worker blocks.
 #include "pool_core.hpp"
 
-#include <forkjoin/port/blocking.hpp>
+#include <forkjoin/port/lambdas/blocking.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
@@ -25,7 +25,7 @@ bool PoolCore::tryPreBlockOnce() {  // helper
   if (seen.isStopping()) return false;
 
   if (seen.activeSurplus() <= 0 && seen.hasWaiter()) {
-    if (const WorkerGuard waiter = findTopWaiter(seen)) return tryPopWaiter(seen, *waiter, 0);
+    if (const WorkerPtr waiter = findTopWaiter(seen)) return tryPopWaiter(seen, *waiter, 0);
   }
   if (seen.totalSurplus() >= 0 && activeCount(seen) > 1) return ctl.cas(seen, seen.plusActive(-1));
 

@@ -1,7 +1,7 @@
 // The packed words that coordinate workers: `ctl`, `eventCount` and `scanGuard`.
 #pragma once
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 

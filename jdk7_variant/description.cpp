@@ -1,7 +1,7 @@
 // This design, as the tools see it. Nothing here is part of the algorithm.
 #include "pool_core.hpp"
 
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 namespace description {

@@ -20,7 +20,7 @@ void FormSupport<jdk7::ForkJoinTaskBase>::dropFinishedForks() {  // helper
   jdk7::Worker* const self = jdk7::currentWorker();
   if (self == nullptr) return;
   const auto popIf = [self](bool onlyIfDone) -> jdk7::TaskRef {
-    if (self->peekSize() <= 0) return nullptr;
+    if (self->inspectSize() <= 0) return nullptr;
     const Int newest = self->queueTop.getPlain() - 1;
     const jdk7::TaskRef task = self->queue.getPlain()->at(newest).holdPlain();
     return task && (!onlyIfDone || task->isDone()) ? self->unpushTask(*task) : nullptr;
@@ -28,7 +28,7 @@ void FormSupport<jdk7::ForkJoinTaskBase>::dropFinishedForks() {  // helper
   while (popIf(/*onlyIfDone=*/true)) {
   }
   sweepNowAndThen(
-      self->peekSize(), [&] { return popIf(/*onlyIfDone=*/false); },
+      self->inspectSize(), [&] { return popIf(/*onlyIfDone=*/false); },
       [self](jdk7::ForkJoinTaskBase& task) { self->pushTask(task); });
 }
 

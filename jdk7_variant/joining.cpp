@@ -56,10 +56,10 @@ bool Worker::helpJoinTask(ForkJoinTaskBase& joinMe) {
 
   bool helped = false;
   Worker* joiner = this;
-  WorkerGuard joinerGuard;  // lifetime only
+  WorkerPtr joinerGuard;  // lifetime only
   TaskRef task(&joinMe);
   for (Int levels = MAX_HELP;;) {
-    WorkerGuard stealer = joiner->findStealer(*registry, mask, *task);
+    WorkerPtr stealer = joiner->findStealer(*registry, mask, *task);
     if (!stealer || helpOneStealer(*stealer, joinMe, *task, helped) == Help::finished) break;
 
     TaskRef next = stealer->currentJoin.holdPlain();
@@ -72,13 +72,13 @@ bool Worker::helpJoinTask(ForkJoinTaskBase& joinMe) {
 }
 
 // Who took `task` from this worker? The last thief is the likeliest.
-WorkerGuard Worker::findStealer(const Registry& workers, Int mask,
-                                const ForkJoinTaskBase& task) {  // helper
-  WorkerGuard candidate = workers.guardPlain(stealHint.getPlain() & mask);
+WorkerPtr Worker::findStealer(const Registry& workers, Int mask,
+                              const ForkJoinTaskBase& task) {  // helper
+  WorkerPtr candidate = workers.protectPlain(stealHint.getPlain() & mask);
   if (candidate && candidate->currentSteal.getPlain() == &task) return candidate;
 
   for (Int index = 0; index <= mask; ++index) {
-    candidate = workers.guardPlain(index);
+    candidate = workers.protectPlain(index);
     if (candidate && candidate->currentSteal.getPlain() == &task) {
       stealHint.setPlain(index);
       return candidate;
@@ -107,7 +107,7 @@ Status Worker::tryDeqAndExec(ForkJoinTaskBase& task) {
   const Registry* const registry = pool.workers.getPlain();
   if (registry->length() > mask && !task.status_.getVolatile().isDone()) {
     for (Int index = 0; index <= mask; ++index) {
-      const WorkerGuard holder = registry->guardPlain(index);
+      const WorkerPtr holder = registry->protectPlain(index);
       Front front = holder ? holder->findFront(holder->queue) : Front();
       if (front && front.slots->at(front.position).getPlain() == &task) {
         stealAndExec(*holder, std::move(front), &task);

@@ -1,6 +1,8 @@
 // `ForkJoinPool`: construction, the entry points, and monitoring.
 #include "pool_core.hpp"
 
+#include <forkjoin/port/pool/pool_handle_members.hpp>
+
 #include <algorithm>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
@@ -45,7 +47,7 @@ Long sumOverWorkers(const PoolCore& pool, Measure measure,
   const Registry* const registry = pool.workers.getPlain(site);
   Long sum = 0;
   for (Int index = 0; index < registry->length(); ++index) {
-    const WorkerGuard worker = registry->guardPlain(index, site);
+    const WorkerPtr worker = registry->protectPlain(index, site);
     if (worker) sum += measure(*worker).toLong();
   }
   return sum;

@@ -19,18 +19,18 @@
 
 #include <forkjoin/exceptions.hpp>
 #include <forkjoin/jdk7/pool.hpp>
-#include <forkjoin/port/failure.hpp>
-#include <forkjoin/port/field.hpp>
-#include <forkjoin/port/finally.hpp>
-#include <forkjoin/port/inspection.hpp>
-#include <forkjoin/port/lineage.hpp>
-#include <forkjoin/port/monitor.hpp>
-#include <forkjoin/port/orphans.hpp>
-#include <forkjoin/port/pool_text.hpp>
-#include <forkjoin/port/refusals.hpp>
-#include <forkjoin/port/repairs.hpp>
-#include <forkjoin/port/runtime.hpp>
-#include <forkjoin/port/thread_group.hpp>
+#include <forkjoin/port/api/pool_text.hpp>
+#include <forkjoin/port/api/refusals.hpp>
+#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/base/finally.hpp>
+#include <forkjoin/port/jvm/failure.hpp>
+#include <forkjoin/port/jvm/field.hpp>
+#include <forkjoin/port/jvm/monitor.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/jvm/thread_group.hpp>
+#include <forkjoin/port/pool/inspection.hpp>
+#include <forkjoin/port/pool/lineage.hpp>
+#include <forkjoin/port/pool/orphans.hpp>
 
 #include <string>
 
@@ -124,7 +124,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   // Any thread locks it by CAS, and that thread unlocks it with a store (J7-GUARD-1).
   port::Field<ScanGuard> scanGuard{*this, "scanGuard"};
   // Replaced under `scanGuard`.
-  port::Field<Registry*, port::Plain::publishing> workers;
+  port::Field<Registry*, port::PlainMode::publishing> workers;
   port::Field<bool> shutdown{*this, "shutdown"};  // any thread sets it, for good
   // Workers that AC leaves out although they are inside a task. Each counts itself, by CAS.
   port::Field<Int> blockedCount{*this, "blockedCount"};
@@ -157,7 +157,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void addSubmission(TaskRef task);
   TaskArray& growSubmissionQueue();
 
-  [[nodiscard]] WorkerGuard findTopWaiter(Ctl seen, port::Site site = port::Site::here()) const;
+  [[nodiscard]] WorkerPtr findTopWaiter(Ctl seen, port::Site site = port::Site::here()) const;
   bool tryPopWaiter(Ctl seen, Worker& waiter, Int activeDelta);
   bool tryAwaitWork(Worker& self, Ctl seen);
   bool publishStealCount(Worker& self, EventCount own);
@@ -183,7 +183,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void cancelSubmissions();
   void terminateWaiters();
   void cancelLeftovers();
-  [[nodiscard]] Long peekQueuedCount() const;
+  [[nodiscard]] Long inspectQueuedCount() const;
 
   // repairs.cpp
   void repairLateSubmission();
@@ -217,7 +217,7 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
 struct Internals {
   static PoolCore& core(const ForkJoinPool& pool) { return pool.core_; }
   static Worker& queue(const ForkJoinWorkerThread& worker) { return *worker.worker_; }
-  static Status status(const ForkJoinTaskBase& task) { return task.status_.peek(); }
+  static Status status(const ForkJoinTaskBase& task) { return task.status_.inspect(); }
   static bool isDone(const ForkJoinTaskBase& task) { return status(task).isDone(); }
 };
 

@@ -20,7 +20,7 @@ bool Ring::hasTasks(port::Site site) const { return negativeSize(site) != 0; }  
 Ring::Front Ring::findFront(const ArrayField& array, port::Site site) const {  // helper
   const Int position = queueBase.getVolatile(site);
   if (position == queueTop.getPlain(site)) return {};
-  return {array.guardPlain(site), position};
+  return {array.protectPlain(site), position};
 }
 
 // The slot was read after `queueBase`, so it may belong to a later lap of the ring (J7-DEQUE-2).
@@ -73,7 +73,7 @@ TaskArray& Worker::growQueue() {
 }
 
 bool Worker::holdsAnyTask() const {  // helper
-  return peekSize() != 0 || currentSteal.peek() || currentJoin.peek();
+  return inspectSize() != 0 || currentSteal.inspect() || currentJoin.inspect();
 }
 
 Int Worker::getQueueSize(port::Site site) const {
@@ -88,7 +88,7 @@ void Worker::pushTask(ForkJoinTaskBase& task) {
     return;  // an override of `onStart` did not call the base version
   }
   const Int oldTop = queueTop.getPlain();
-  if (oldTop - queueBase.peek() > slots->mask()) [[unlikely]] {
+  if (oldTop - queueBase.inspect() > slots->mask()) [[unlikely]] {
     pushOnFullQueue(task);
     return;
   }
@@ -152,7 +152,7 @@ TaskRef Worker::deqTask() {
   const Int position = queueBase.getVolatile();
   if (oldTop == position) return {};
 
-  const auto slots = queue.guardPlain();
+  const auto slots = queue.protectPlain();
   if (!slots) return {};
   return takeAtBase(*slots, position, slots->at(position).getPlain());
 }
@@ -190,7 +190,7 @@ void Worker::execTask(TaskRef task) {
   currentSteal.setPlain(nullptr);
 
   // That may have run the task's destructor. If it forked, no scan would be sure to come here.
-  if (peekSize() > 0) [[unlikely]] {
+  if (inspectSize() > 0) [[unlikely]] {
     execLocalTasks();
   }
 }

@@ -12,13 +12,13 @@
 #include "ctl.hpp"
 
 #include <forkjoin/jdk7/task.hpp>
-#include <forkjoin/port/field.hpp>
-#include <forkjoin/port/guard.hpp>
-#include <forkjoin/port/ref_field.hpp>
-#include <forkjoin/port/registry.hpp>
-#include <forkjoin/port/repairs.hpp>
-#include <forkjoin/port/task_array.hpp>
-#include <forkjoin/port/thread_record.hpp>
+#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/jvm/field.hpp>
+#include <forkjoin/port/jvm/ref_field.hpp>
+#include <forkjoin/port/jvm/registry.hpp>
+#include <forkjoin/port/jvm/task_array.hpp>
+#include <forkjoin/port/jvm/thread_record.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 
 #include <vector>
 
@@ -31,7 +31,7 @@ using ArrayField = port::ArrayField<ForkJoinTaskBase>;
 using TaskRef = Ref<ForkJoinTaskBase>;
 using TaskSighting = port::Sighting<ForkJoinTaskBase>;
 using Registry = port::Registry<Worker>;
-using WorkerGuard = port::Guard<Worker>;
+using WorkerPtr = port::HazardPtr<Worker>;
 
 // The two indices and their protocol, which the pool's submission queue and each deque share.
 class Ring {
@@ -41,7 +41,7 @@ class Ring {
 
   // The oldest entry of a queue that did not look empty.
   struct Front {
-    port::Guard<TaskArray> slots;
+    port::HazardPtr<TaskArray> slots;
     Int position;
     explicit operator bool() const { return static_cast<bool>(slots); }
   };
@@ -57,19 +57,19 @@ class Ring {
                      port::Site site = port::Site::here());
 
   // No step.
-  [[nodiscard]] Int peekSize() const { return queueTop.peek() - queueBase.peek(); }
+  [[nodiscard]] Int inspectSize() const { return queueTop.inspect() - queueBase.inspect(); }
 
   // Written by whoever has just won the slot that it points at (J7-DEQUE-2).
   port::Field<Int> queueBase;
   // Written by a deque's owner, or by the holder of `submissionLock`.
-  port::Field<Int, port::Plain::publishing> queueTop;
+  port::Field<Int, port::PlainMode::publishing> queueTop;
 
  protected:
   // For the one thread that may push.
   TaskArray& grow(ArrayField& array, Int initialCapacity, Int maximumCapacity);
 };
 
-class alignas(port::kContended) Worker final : public port::Guarded,
+class alignas(port::kContended) Worker final : public port::HazardObject,
                                                public port::Object,
                                                public Ring {
  public:
@@ -145,11 +145,11 @@ class alignas(port::kContended) Worker final : public port::Guarded,
                     port::Site site = port::Site::here());
 
   Int nextSeed();
-  WorkerGuard findVictim(const Registry& workers);
+  WorkerPtr findVictim(const Registry& workers);
 
   bool localHelpJoinTask(const ForkJoinTaskBase& joinMe);
   bool helpJoinTask(ForkJoinTaskBase& joinMe);
-  WorkerGuard findStealer(const Registry& workers, Int mask, const ForkJoinTaskBase& task);
+  WorkerPtr findStealer(const Registry& workers, Int mask, const ForkJoinTaskBase& task);
   Help helpOneStealer(Worker& stealer, const ForkJoinTaskBase& joinMe, const ForkJoinTaskBase& task,
                       bool& helped);
   Status tryDeqAndExec(ForkJoinTaskBase& task);

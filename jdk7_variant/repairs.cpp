@@ -9,7 +9,7 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 // them cancels the task.
 void PoolCore::repairLateSubmission() {
   if (!repairs->has(Switch::lateSubmission) || !isAtLeastTerminating()) return;
-  if (peekSize() == 0 || repairs->takePrecaution(1, "cancels a late submission"))
+  if (inspectSize() == 0 || repairs->takePrecaution(1, "cancels a late submission"))
     cancelSubmissions();
 }
 
@@ -73,7 +73,7 @@ bool PoolCore::isAnyTaskQueued() const {
   const Registry* const registry = workers.getPlain();
   bool anyQueued = hasTasks();
   for (Int index = 0; index < registry->length() && !anyQueued; ++index) {
-    const WorkerGuard worker = registry->guardPlain(index);
+    const WorkerPtr worker = registry->protectPlain(index);
     anyQueued = worker && worker->hasTasks();
   }
   return anyQueued;
@@ -106,8 +106,8 @@ EventCount PoolCore::repairReusedName(EventCount name) const {
 bool PoolCore::isAnyWorkerComing() const {
   const Registry* const registry = workers.getPlain();
   for (Int index = 0; index < registry->length(); ++index) {
-    const WorkerGuard worker = registry->guardPlain(index);
-    const TaskRef joined = worker ? worker->blockedOn.peek() : nullptr;
+    const WorkerPtr worker = registry->protectPlain(index);
+    const TaskRef joined = worker ? worker->blockedOn.inspect() : nullptr;
     if (joined && (joined->isDone() || joined->isBodyOutside(poolNumber))) return true;
   }
   const Int blocked = blockedCount.getVolatile();
@@ -126,7 +126,7 @@ void PoolCore::cancelWhatIsQueued(int fault) {
   cancelSubmissions();
   const Registry* const registry = workers.getPlain();
   for (Int index = 0; index < registry->length(); ++index) {
-    if (const WorkerGuard worker = registry->guardPlain(index)) worker->cancelQueuedTasks();
+    if (const WorkerPtr worker = registry->protectPlain(index)) worker->cancelQueuedTasks();
   }
 }
 
@@ -184,7 +184,7 @@ bool PoolCore::repairWorkLeftWithoutMemory(const port::Failure& failure) {
 // K19: a worker that is alone scans only the first deque, since one that rests has always emptied
 // its own. That is not so if `onStart` queued a task. Returns true if it has run such tasks.
 bool PoolCore::repairTasksLeftByHook(Worker& self) const {
-  if (!repairs->has(Switch::tasksLeftByHook) || self.peekSize() <= 0 ||
+  if (!repairs->has(Switch::tasksLeftByHook) || self.inspectSize() <= 0 ||
       !repairs->takePrecaution(19, "runs what onStart queued")) {
     return false;
   }
@@ -196,7 +196,7 @@ bool PoolCore::repairTasksLeftByHook(Worker& self) const {
 // not hear of it. A joiner then waits without a spare. If that leaves queued tasks with nobody to
 // run them, it throws or, if that would not end its wait, cancels them.
 bool PoolCore::repairRefusedThread(const port::Failure& failure, bool failedToStart, bool asSpare) {
-  const TaskRef joined = asSpare ? currentWorker()->blockedOn.peek() : nullptr;
+  const TaskRef joined = asSpare ? currentWorker()->blockedOn.inspect() : nullptr;
   if (!repairs->has(Switch::refusedThread) || (asSpare && joined == nullptr)) return false;
   if (!failedToStart && !port::isOutOfMemory(failure.exception())) return false;
 
@@ -216,8 +216,8 @@ bool PoolCore::repairRefusedThread(const port::Failure& failure, bool failedToSt
 
 // K20: the exception tells a submitter about its own task, but nobody about another's.
 bool PoolCore::holdsOnlyCallersSubmission() const {
-  return currentWorker() == nullptr && peekQueuedCount() == 1 &&
-         queueBase.peek() == port::locals().submittedAt;
+  return currentWorker() == nullptr && inspectQueuedCount() == 1 &&
+         queueBase.inspect() == port::locals().submittedAt;
 }
 
 // K21: only the base version of `onStart` makes the deque. Without one, a worker drops its forks.
@@ -229,7 +229,7 @@ void PoolCore::repairForkWithoutDeque(Worker& self, ForkJoinTaskBase& task) cons
 
 // K21: a later call of that version would drop the deque, with its tasks. Returns true to keep it.
 bool PoolCore::repairReplacedDeque(const Worker& self) const {
-  return repairs->has(Switch::forkWithoutDeque) && self.queue.peek();
+  return repairs->has(Switch::forkWithoutDeque) && self.queue.inspect();
 }
 
 // K22: only the base version of `onTermination` takes a worker out of the pool. Without it, the
@@ -245,7 +245,7 @@ void PoolCore::repairMissedDeregistration(ForkJoinWorkerThread& thread,
 
 // K22: nobody looks in the deque of a worker that has deregistered.
 void PoolCore::repairForksAfterDeparture(Worker& self) const {
-  if (repairs->has(Switch::untidyDeparture) && self.peekSize() > 0 &&
+  if (repairs->has(Switch::untidyDeparture) && self.inspectSize() > 0 &&
       repairs->takePrecaution(22, "cancels what was forked too late")) {
     self.cancelQueuedTasks();
   }

@@ -31,7 +31,7 @@ bool PoolCore::scan(Worker& self, Int activeSurplus) {
   Int seed = self.seed;
   Int index = seed;
   for (Int probe = -(mask + mask); probe <= mask + mask; ++probe) {
-    const WorkerGuard victim = registry->guardPlain(index & mask);
+    const WorkerPtr victim = registry->protectPlain(index & mask);
     if (Front front = victim ? victim->findFront(victim->queue) : Front()) {
       stealFrom(self, *victim, std::move(front));
       self.seed = port::xorshift(seed);
@@ -83,7 +83,7 @@ TaskRef Worker::pollTask() {
   const Int origin = nextSeed();
 
   for (Int probe = 0; probe < (registry->length() << 1);) {
-    const WorkerGuard victim = registry->guardPlain((probe + origin) & registry->mask());
+    const WorkerPtr victim = registry->protectPlain((probe + origin) & registry->mask());
     ++probe;
     if (!victim || !victim->hasTasks() || victim->queue.getPlain() == nullptr) continue;
     if (TaskRef task = victim->deqTask()) return task;
@@ -92,10 +92,10 @@ TaskRef Worker::pollTask() {
   return {};
 }
 
-WorkerGuard Worker::findVictim(const Registry& workers) {  // helper
+WorkerPtr Worker::findVictim(const Registry& workers) {  // helper
   const Int origin = nextSeed();
   for (Int probe = 0; probe < (workers.length() << 1); ++probe) {
-    WorkerGuard victim = workers.guardPlain((probe + origin) & workers.mask());
+    WorkerPtr victim = workers.protectPlain((probe + origin) & workers.mask());
     if (victim && victim->hasTasks()) return victim;
   }
   return {};
@@ -110,7 +110,7 @@ void Worker::helpQuiescePool() {
   for (bool active = true;;) {
     const Registry* const registry = pool.workers.getPlain();
     const bool hasOwnTasks = getQueueSize() != 0;
-    const WorkerGuard victim = hasOwnTasks ? WorkerGuard() : findVictim(*registry);
+    const WorkerPtr victim = hasOwnTasks ? WorkerPtr() : findVictim(*registry);
 
     if (hasOwnTasks || victim) {
       if (!std::exchange(active, true)) pool.addActiveCount(1);
@@ -150,7 +150,7 @@ bool PoolCore::isQuiescent() const {
 
 // No step.
 bool PoolCore::areAllActiveWorkersWaiting() const {  // helper
-  return threads->flags.areAllWaiting(activeCount(ctl.peek()) + blockedCount.peek());
+  return threads->flags.areAllWaiting(activeCount(ctl.inspect()) + blockedCount.inspect());
 }
 
 // Idle workers for each active one, roughly: 0 while over half are active, then 1, 2, 4 and 8.

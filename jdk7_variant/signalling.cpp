@@ -13,7 +13,7 @@ void PoolCore::signalWork() {
     }
 
     if (seen.hasWaiter()) {
-      const WorkerGuard waiter = findTopWaiter(seen);
+      const WorkerPtr waiter = findTopWaiter(seen);
       if (!waiter || tryPopWaiter(seen, *waiter, 1)) return;
     } else if (repairBirthsFromOnStart()) {  // Repair K17
       return;
@@ -28,14 +28,14 @@ void PoolCore::signalWork() {
 bool PoolCore::tryReleaseWaiter() {
   const Ctl seen = ctl.getVolatile();
   if (seen.isStopping() || !seen.hasWaiter() || seen.activeSurplus() >= 0) return true;
-  const WorkerGuard waiter = findTopWaiter(seen);
+  const WorkerPtr waiter = findTopWaiter(seen);
   return !waiter || tryPopWaiter(seen, *waiter, 1);
 }
 
-WorkerGuard PoolCore::findTopWaiter(Ctl seen, port::Site site) const {  // helper
+WorkerPtr PoolCore::findTopWaiter(Ctl seen, port::Site site) const {  // helper
   const Registry* const registry = workers.getPlain(site);
   const Int index = seen.topWaiter().poolIndex();
-  return index < registry->length() ? registry->guardPlain(index, site) : WorkerGuard();
+  return index < registry->length() ? registry->protectPlain(index, site) : WorkerPtr();
 }
 
 // `activeDelta` is 0 when the waiter takes the place of the caller.
@@ -119,7 +119,7 @@ PoolCore::Rescan PoolCore::rescan(const Worker& self, EventCount own) {  // help
   bool clean = covered;
 
   for (Int index = 0; covered && index <= guard.mask(); ++index) {
-    const WorkerGuard other = registry->guardPlain(index);
+    const WorkerPtr other = registry->protectPlain(index);
     if (!other) continue;
     if (other->hasTasks() && !tryReleaseWaiter()) clean = false;
     if (self.eventCount.getVolatile() != own) return Rescan::released;

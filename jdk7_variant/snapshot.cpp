@@ -5,17 +5,17 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 namespace {
 
 QueueSnapshot snapshotOf(const Ring& ring, const ArrayField& array) {
-  const Int base = ring.queueBase.peek();
-  return port::snapshotOfRing(base, ring.queueTop.peek(), array, Internals::isDone);
+  const Int base = ring.queueBase.inspect();
+  return port::snapshotOfRing(base, ring.queueTop.inspect(), array, Internals::isDone);
 }
 
 QueueSnapshot snapshotOf(const Worker& worker, Int index) {
   QueueSnapshot snapshot = snapshotOf(worker, worker.queue);
   snapshot.index = index.value();
   port::describeOwner(snapshot, *worker.thread);
-  snapshot.isParking = worker.parked.peek();
-  snapshot.isRunningStolenTask = static_cast<bool>(worker.currentSteal.peek());
-  snapshot.isJoining = static_cast<bool>(worker.currentJoin.peek());
+  snapshot.isParking = worker.parked.inspect();
+  snapshot.isRunningStolenTask = static_cast<bool>(worker.currentSteal.inspect());
+  snapshot.isJoining = static_cast<bool>(worker.currentJoin.inspect());
   return snapshot;
 }
 
@@ -23,10 +23,10 @@ QueueSnapshot snapshotOf(const Worker& worker, Int index) {
 std::vector<int> walkIdleStack(const Registry& workers, EventCount name) {
   std::vector<int> stack;
   while (!name.isNone() && stack.size() <= workers.length().bits()) {
-    const WorkerGuard waiter = workers.peek(name.poolIndex() & workers.mask());
-    const bool waiting = waiter && waiter->eventCount.peek() == name;
+    const WorkerPtr waiter = workers.inspect(name.poolIndex() & workers.mask());
+    const bool waiting = waiter && waiter->eventCount.inspect() == name;
     stack.push_back(waiting ? name.poolIndex().value() : -1);
-    name = waiting ? waiter->nextWait.peek().masked() : EventCount();
+    name = waiting ? waiter->nextWait.inspect().masked() : EventCount();
   }
   return stack;
 }
@@ -34,9 +34,8 @@ std::vector<int> walkIdleStack(const Registry& workers, EventCount name) {
 }  // namespace
 
 PoolSnapshot PoolCore::snapshot() const {
-  const Ctl seen = ctl.peek();
+  const Ctl seen = ctl.inspect();
   PoolSnapshot pool;
-  pool.design = port::Design::jdk7;
   pool.description = &kDescription;
   pool.name = name();
   pool.repairCounts = repairs->counts();
@@ -44,14 +43,14 @@ PoolSnapshot PoolCore::snapshot() const {
   pool.ctl = seen.bits().value();
   pool.activeCount = activeCount(seen).value();
   pool.totalCount = totalCount(seen).value();
-  pool.isShutdown = shutdown.peek();
+  pool.isShutdown = shutdown.inspect();
   pool.isStopping = seen.isStopping();
 
-  const Registry& registry = *workers.peek();
+  const Registry& registry = *workers.inspect();
   pool.idleStack = walkIdleStack(registry, seen.topWaiter().masked());
   pool.queues.push_back(snapshotOf(*this, submissionQueue));
   for (Int index = 0; index < registry.length(); ++index) {
-    if (const WorkerGuard worker = registry.peek(index)) {
+    if (const WorkerPtr worker = registry.inspect(index)) {
       pool.queues.push_back(snapshotOf(*worker, index));
     }
   }

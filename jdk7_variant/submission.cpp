@@ -30,7 +30,7 @@ void PoolCore::addSubmission(TaskRef task) {
     const Int oldTop = queueTop.getPlain();
 
     // Only after a failed growth. Java would overwrite the oldest task.
-    if (oldTop - queueBase.peek() > slots->mask()) slots = &growSubmissionQueue();
+    if (oldTop - queueBase.inspect() > slots->mask()) slots = &growSubmissionQueue();
 
     port::locals().submittedAt = oldTop.value();  // Repair K20
     slots->at(oldTop).putOrdered(std::move(task));

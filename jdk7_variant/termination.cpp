@@ -31,7 +31,7 @@ void PoolCore::startTerminating() {
   for (int pass = 0; pass < 3; ++pass) {
     const Registry* const registry = workers.getPlain();
     for (Int index = 0; index < registry->length(); ++index) {
-      const WorkerGuard worker = registry->guardPlain(index);
+      const WorkerPtr worker = registry->protectPlain(index);
       if (!worker) continue;
       worker->terminate.setVolatile(true);
       if (pass > 0) worker->cancelTasks();
@@ -53,8 +53,8 @@ void PoolCore::terminateWaiters() {
   for (;;) {
     const Ctl seen = ctl.getVolatile();
     const Int index = seen.topWaiter().poolIndex();
-    const WorkerGuard waiter =
-        index < registry->length() ? registry->guardPlain(index) : WorkerGuard();
+    const WorkerPtr waiter =
+        index < registry->length() ? registry->protectPlain(index) : WorkerPtr();
     if (!waiter || waiter->eventCount.getVolatile() != seen.topWaiter().masked()) return;
 
     const Ctl next = seen.plusActive(1).withTopWaiter(waiter->nextWait.getPlain());
@@ -89,7 +89,7 @@ void PoolCore::close() noexcept {  // helper
   shutdown.setVolatile(true);
   port::attempt([this] { tryTerminate(false); });
   threads->windDown({
-      .queuedCount = [this] { return peekQueuedCount(); },
+      .queuedCount = [this] { return inspectQueuedCount(); },
       .wakeOne = [this] { tryReleaseWaiter(); },
       .stop =
           [this] {
@@ -102,7 +102,7 @@ void PoolCore::close() noexcept {  // helper
 
 // For the heir that takes a pool's place in a child of fork(2).
 void PoolCore::takeOverFrom(const PoolCore& inherited) {  // helper
-  if (inherited.shutdown.peek()) standIn.shutdown();
+  if (inherited.shutdown.inspect()) standIn.shutdown();
 }
 
 // A submission may have raced with `close`, or the pool was destroyed on its own worker.
@@ -111,7 +111,7 @@ PoolCore::~PoolCore() {  // helper
 }
 
 void PoolCore::cancelLeftovers() {  // helper
-  if (peekSize() != 0) cancelSubmissions();
+  if (inspectSize() != 0) cancelSubmissions();
   for (const Ref<Worker>& orphan : orphans.takeAll()) {
     orphan->cancelTasks();
     orphan->currentJoin.setPlain(nullptr);
@@ -119,18 +119,18 @@ void PoolCore::cancelLeftovers() {  // helper
   }
   // These keep their fields: a racing submission may have started one, whose `currentSteal` is then
   // the only owner of the task that it is running.
-  const Registry* const registry = workers.peek();
+  const Registry* const registry = workers.inspect();
   for (Int index = 0; index < registry->length(); ++index) {
-    const WorkerGuard worker = registry->peek(index);
+    const WorkerPtr worker = registry->inspect(index);
     if (worker && worker->holdsAnyTask()) worker->cancelTasks();
   }
 }
 
-Long PoolCore::peekQueuedCount() const {  // helper
-  Long count = peekSize().toLong();
-  const Registry* const registry = workers.peek();
+Long PoolCore::inspectQueuedCount() const {  // helper
+  Long count = inspectSize().toLong();
+  const Registry* const registry = workers.inspect();
   for (Int index = 0; index < registry->length(); ++index) {
-    if (const WorkerGuard worker = registry->peek(index)) count += worker->peekSize().toLong();
+    if (const WorkerPtr worker = registry->inspect(index)) count += worker->inspectSize().toLong();
   }
   return count;
 }

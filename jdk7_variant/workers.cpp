@@ -80,7 +80,7 @@ ScanGuard PoolCore::placeInRegistry(const Ref<Worker>& worker, ScanGuard guard) 
 void PoolCore::helpWhileRegistryIsLocked() {  // helper
   const Registry* const registry = workers.getPlain();
   for (Int index = 0; index < registry->length(); ++index) {
-    const WorkerGuard other = registry->guardPlain(index);
+    const WorkerPtr other = registry->protectPlain(index);
     if (other && other->hasTasks() && tryReleaseWaiter()) return;
   }
 }

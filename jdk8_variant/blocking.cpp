@@ -1,7 +1,7 @@
 // Compensation: keeping the parallelism up while a worker blocks.
 #include "pool_core.hpp"
 
-#include <forkjoin/port/blocking.hpp>
+#include <forkjoin/port/lambdas/blocking.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 
@@ -49,7 +49,7 @@ bool PoolCore::isAtThreadLimit(Ctl seen) const {  // helper
 Int PoolCore::countBusyWorkersTwice(const Registry& queues) const {  // helper
   Int busy = 0;
   for (Int i = 0; i <= queues.mask(); ++i) {
-    const QueueGuard worker = queues.guardPlain(((i << 1) | 1) & queues.mask());
+    const QueuePtr worker = queues.protectPlain(((i << 1) | 1) & queues.mask());
     if (!worker) continue;
     if (worker->scanState.getVolatile().isScanning() && !repairWaitInOnStart(*worker))
       break;  // Repair K21
@@ -73,9 +73,9 @@ void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
       port::blockUntilReleased(blocker);
       return;
     }
-    if (self->refusal) self->refusal->rethrow();                  // Repair K20
-    if (self->scanState.peek().isScanning()) port::forgoSpare();  // not in Java: for `blocking`
-    if (pool.repairSpinningBlock(*self, blocker)) return;         // Repair K10
+    if (self->refusal) self->refusal->rethrow();                     // Repair K20
+    if (self->scanState.inspect().isScanning()) port::forgoSpare();  // not in Java: for `blocking`
+    if (pool.repairSpinningBlock(*self, blocker)) return;            // Repair K10
   }
 }
 

@@ -1,7 +1,7 @@
 // The pool that exists without being asked for.
 #include "pool_core.hpp"
 
-#include <forkjoin/port/environment.hpp>
+#include <forkjoin/port/jvm/environment.hpp>
 
 #include <algorithm>
 #include <stdexcept>

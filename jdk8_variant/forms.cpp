@@ -5,14 +5,14 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 namespace {
 
 bool dropNewestIfDone(const WorkQueue& queue) {  // helper
-  const auto slots = queue.array.guardPlain();
+  const auto slots = queue.array.protectPlain();
   const TaskRef task = slots ? slots->at(queue.top.getPlain() - 1).holdVolatile() : nullptr;
   return task && task->isDone() && task->ForkJoinTaskBase::tryUnfork();
 }
 
 bool dropOldestIfDone(WorkQueue& queue) {  // helper
   const Int position = queue.base.getVolatile();
-  const auto slots = queue.array.guardPlain();
+  const auto slots = queue.array.protectPlain();
   const TaskRef task = slots ? slots->at(position).holdVolatile() : nullptr;
   return task && task->isDone() && queue.base.getVolatile() == position &&
          queue.takeAtBase(*slots, position, task.get());
@@ -41,12 +41,12 @@ template <>
 void FormSupport<jdk8::ForkJoinTaskBase>::dropFinishedForks() {  // helper
   jdk8::WorkQueue* queue = jdk8::currentQueue();
   if (queue == nullptr) queue = jdk8::PoolCore::common().submitterQueue();
-  while (queue != nullptr && queue->base.peek() != queue->top.peek()) {
+  while (queue != nullptr && queue->base.inspect() != queue->top.inspect()) {
     if (jdk8::dropNewestIfDone(*queue)) continue;
     if (queue->isShared() && jdk8::dropOldestIfDone(*queue)) continue;
     if (queue->isShared()) return;
     return sweepNowAndThen(
-        queue->top.peek() - queue->base.peek(), [&] { return queue->pop(); },
+        queue->top.inspect() - queue->base.inspect(), [&] { return queue->pop(); },
         [&](jdk8::ForkJoinTaskBase& task) { queue->push(task); });
   }
 }

@@ -58,7 +58,7 @@ bool WorkQueue::tryRemoveAndExec(ForkJoinTaskBase& task) {
   TaskArray* const current = array.getPlain();
   if (current == nullptr) return true;
 
-  const auto slots = port::Guard<TaskArray>::ofOwn(current);  // lifetime only
+  const auto slots = port::HazardPtr<TaskArray>::ofOwn(current);  // lifetime only
   for (;;) {
     const Int oldTop = top.getPlain();
     const Int oldBase = base.getVolatile();
@@ -117,10 +117,10 @@ void PoolCore::helpStealer(WorkQueue& self, ForkJoinTaskBase& task) {
   Stability<Int> stability;
   do {
     WorkQueue* joiner = &self;
-    QueueGuard joinerGuard;  // lifetime only
+    QueuePtr joinerGuard;  // lifetime only
     Int depth = 0;
     for (TaskRef subtask(&task); !subtask->status_.getVolatile().isDone();) {
-      QueueGuard stealer = findStealer(*queues, *joiner, *subtask, stability);
+      QueuePtr stealer = findStealer(*queues, *joiner, *subtask, stability);
       if (!stealer) break;
       const Help outcome = helpOneStealer(self, task, *joiner, *stealer, subtask, stability);
       if (outcome == Help::stop) return;
@@ -132,12 +132,12 @@ void PoolCore::helpStealer(WorkQueue& self, ForkJoinTaskBase& task) {
   } while (!task.status_.getVolatile().isDone() && !stability.endPass());
 }
 
-QueueGuard PoolCore::findStealer(const Registry& queues, WorkQueue& joiner,
-                                 ForkJoinTaskBase& subtask, Stability<Int>& stability) {  // helper
+QueuePtr PoolCore::findStealer(const Registry& queues, WorkQueue& joiner, ForkJoinTaskBase& subtask,
+                               Stability<Int>& stability) {  // helper
   const Int start = joiner.hint.getPlain() | 1;
   for (Int offset = 0; offset <= queues.mask(); offset += 2) {
     const Int index = (start + offset) & queues.mask();
-    QueueGuard candidate = queues.guardPlain(index);
+    QueuePtr candidate = queues.protectPlain(index);
     if (!candidate) continue;
     if (candidate->currentSteal.getVolatile() == &subtask) {
       joiner.hint.setPlain(index);
@@ -163,7 +163,7 @@ PoolCore::Help PoolCore::helpOneStealer(WorkQueue& self, ForkJoinTaskBase& task,
     }
 
     const bool looksEmpty = position - stealer.top.getPlain() >= 0;
-    auto slots = looksEmpty ? port::Guard<TaskArray>() : stealer.array.guardPlain();
+    auto slots = looksEmpty ? port::HazardPtr<TaskArray>() : stealer.array.protectPlain();
     if (!slots) {
       subtask = std::move(next);
       return subtask ? Help::descend : Help::stale;
@@ -220,7 +220,7 @@ Status PoolCore::helpComplete(WorkQueue* self, CountedCompleterBase& root, Int m
       continue;
     }
 
-    const QueueGuard queue = queues->guardPlain(index);
+    const QueuePtr queue = queues->protectPlain(index);
     outcome = queue ? queue->pollAndExecCC(root) : Int(0);
     if (outcome > 0) {
       if (outcome == WorkQueue::kRan && ranLastAllowed()) return status;
@@ -246,7 +246,7 @@ TaskRef WorkQueue::popCC(const CountedCompleterBase& root) {
   const Int oldBase = base.getVolatile();
   const Int oldTop = top.getPlain();
   if (oldBase - oldTop >= 0) return {};
-  const auto slots = array.guardPlain();
+  const auto slots = array.protectPlain();
   if (!slots) return {};
 
   const TaskRef newest = slots->at(oldTop - 1).holdVolatile();
@@ -259,7 +259,7 @@ TaskRef WorkQueue::popCC(const CountedCompleterBase& root) {
 // Steals and runs the oldest task if it is part of `root`'s computation.
 Int WorkQueue::pollAndExecCC(const CountedCompleterBase& root) {
   const Int position = base.getVolatile();
-  auto slots = position - top.getPlain() < 0 ? array.guardPlain() : port::Guard<TaskArray>();
+  auto slots = position - top.getPlain() < 0 ? array.protectPlain() : port::HazardPtr<TaskArray>();
   if (!slots) return position | std::numeric_limits<std::int32_t>::min();
 
   const TaskRef oldest = slots->at(position).holdVolatile();

@@ -7,7 +7,7 @@
 // are never cleared.
 #pragma once
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 

@@ -19,8 +19,8 @@ void PoolCore::signalWork(const Registry* queues, const WorkQueue& source) {
 
     queues = repairStaleRegistry(queues);  // Repair K4
     const Int index = seen.topWaiter().index();
-    const QueueGuard waiter =
-        queues != nullptr && index < queues->length() ? queues->guardPlain(index) : QueueGuard();
+    const QueuePtr waiter =
+        queues != nullptr && index < queues->length() ? queues->protectPlain(index) : QueuePtr();
     if (!waiter) return;
 
     const bool stillOnTop = waiter->scanState.getVolatile() == seen.topWaiter();
@@ -39,7 +39,7 @@ bool PoolCore::tryRelease(Ctl seen, WorkQueue* waiter, Int activeDelta) {
 
 bool PoolCore::releaseTopWaiter(const Registry& queues, Ctl seen, Int activeDelta) {  // helper
   const Registry* const current = repairStaleRegistry(&queues);                       // Repair K4
-  const QueueGuard waiter = current->guardPlain(seen.topWaiter().bits() & current->mask());
+  const QueuePtr waiter = current->protectPlain(seen.topWaiter().bits() & current->mask());
   return tryRelease(seen, waiter.get(), activeDelta);
 }
 
@@ -81,7 +81,7 @@ bool PoolCore::isStillAwake(ScanState predecessor) const {  // helper
   const Registry* const queues = workQueues.getVolatile();
   if (queues == nullptr || predecessor.index() >= queues->length()) return false;
 
-  const QueueGuard waiter = queues->guardPlain(predecessor.index());
+  const QueuePtr waiter = queues->protectPlain(predecessor.index());
   return waiter &&
          (waiter->parker.getVolatile() == nullptr || waiter->scanState.getVolatile().isActive());
 }

@@ -5,14 +5,14 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 namespace {
 
 QueueSnapshot snapshotOf(const WorkQueue& queue, Int index) {
-  const Int base = queue.base.peek();
+  const Int base = queue.base.inspect();
   QueueSnapshot snapshot =
-      port::snapshotOfRing(base, queue.top.peek(), queue.array, Internals::isDone);
+      port::snapshotOfRing(base, queue.top.inspect(), queue.array, Internals::isDone);
   snapshot.index = index.value();
   if (queue.owner) port::describeOwner(snapshot, *queue.owner);
-  snapshot.isParking = queue.parker.peek() != nullptr;
-  snapshot.isRunningStolenTask = static_cast<bool>(queue.currentSteal.peek());
-  snapshot.isJoining = static_cast<bool>(queue.currentJoin.peek());
+  snapshot.isParking = queue.parker.inspect() != nullptr;
+  snapshot.isRunningStolenTask = static_cast<bool>(queue.currentSteal.inspect());
+  snapshot.isJoining = static_cast<bool>(queue.currentJoin.inspect());
   return snapshot;
 }
 
@@ -20,10 +20,10 @@ QueueSnapshot snapshotOf(const WorkQueue& queue, Int index) {
 std::vector<int> walkIdleStack(const Registry& queues, ScanState name) {
   std::vector<int> stack;
   while (!name.isNone() && stack.size() <= queues.length().bits()) {
-    const QueueGuard waiter = queues.peek(name.index() & queues.mask());
-    const bool waiting = waiter && waiter->scanState.peek() == name;
+    const QueuePtr waiter = queues.inspect(name.index() & queues.mask());
+    const bool waiting = waiter && waiter->scanState.inspect() == name;
     stack.push_back(waiting ? name.index().value() : -1);
-    name = waiting ? waiter->stackPred.peek() : ScanState();
+    name = waiting ? waiter->stackPred.inspect() : ScanState();
   }
   return stack;
 }
@@ -31,9 +31,8 @@ std::vector<int> walkIdleStack(const Registry& queues, ScanState name) {
 }  // namespace
 
 PoolSnapshot PoolCore::snapshot() const {
-  const Ctl seen = ctl.peek();
+  const Ctl seen = ctl.inspect();
   PoolSnapshot pool;
-  pool.design = port::Design::jdk8;
   pool.description = &kDescription;
   pool.name = name();
   pool.repairCounts = repairs->counts();
@@ -41,14 +40,14 @@ PoolSnapshot PoolCore::snapshot() const {
   pool.ctl = seen.bits().value();
   pool.activeCount = activeCount(seen).value();
   pool.totalCount = totalCount(seen).value();
-  pool.isShutdown = runState.peek().isShutDown();
-  pool.isStopping = runState.peek().isStopping();
+  pool.isShutdown = runState.inspect().isShutDown();
+  pool.isStopping = runState.inspect().isStopping();
 
-  const Registry* const queues = workQueues.peek();
+  const Registry* const queues = workQueues.inspect();
   if (queues == nullptr) return pool;
   pool.idleStack = walkIdleStack(*queues, seen.topWaiter());
   for (Int index = 0; index < queues->length(); ++index) {
-    if (const QueueGuard queue = queues->peek(index)) {
+    if (const QueuePtr queue = queues->inspect(index)) {
       pool.queues.push_back(snapshotOf(*queue, index));
     }
   }

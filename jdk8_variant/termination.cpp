@@ -39,7 +39,7 @@ bool PoolCore::confirmQuiescence() {  // helper
     if (queues == nullptr) return true;
 
     for (Int index = 0; index < queues->length(); ++index) {
-      const QueueGuard queue = queues->guardPlain(index);
+      const QueuePtr queue = queues->protectPlain(index);
       if (!queue) continue;
       const Int position = queue->base.getVolatile();
       if (position != queue->top.getPlain() || queue->scanState.getVolatile().isActive() ||
@@ -72,7 +72,7 @@ void PoolCore::helpTerminate() {  // helper
 
     stability.add(seen.bits());
     for (Int index = 0; index < queues->length(); ++index) {
-      const QueueGuard queue = queues->guardPlain(index);
+      const QueuePtr queue = queues->protectPlain(index);
       if (!queue) continue;
       stability.add(queue->base.getVolatile().toLong());
       stopQueue(*queue, pass);
@@ -125,7 +125,7 @@ bool PoolCore::awaitTermination(Long nanos) {
 void PoolCore::close() noexcept {  // helper
   port::attempt([this] { tryTerminate(false, true); });
   threads->windDown({
-      .queuedCount = [this] { return peekQueuedCount(); },
+      .queuedCount = [this] { return inspectQueuedCount(); },
       .wakeOne = [this] { releaseTopWaiter(*workQueues.getVolatile(), ctl.getVolatile(), 1); },
       .stop = [this] { tryTerminate(true, true); },
       .cancelLeftovers = [this] { cancelLeftovers(); },
@@ -135,7 +135,7 @@ void PoolCore::close() noexcept {  // helper
 // For the heir that takes a pool's place in a child of fork(2).
 void PoolCore::takeOverFrom(const PoolCore& inherited) {  // helper
   if (isCommon()) threads->abandon();
-  if (inherited.runState.peek().isShutDown()) standIn.shutdown();
+  if (inherited.runState.inspect().isShutDown()) standIn.shutdown();
 }
 
 // A submission may have raced with `close`, or the pool was destroyed on its own worker.
@@ -145,19 +145,19 @@ PoolCore::~PoolCore() {  // helper
 
 void PoolCore::cancelLeftovers() {  // helper
   for (const Ref<WorkQueue>& orphan : orphans.takeAll()) orphan->cancelAll();
-  const Registry* const queues = workQueues.peek();
+  const Registry* const queues = workQueues.inspect();
   for (Int index = 0; queues != nullptr && index < queues->length(); ++index) {
-    const QueueGuard queue = queues->peek(index);
+    const QueuePtr queue = queues->inspect(index);
     if (queue && queue->holdsAnyTask()) queue->cancelAll();
   }
 }
 
-Long PoolCore::peekQueuedCount() const {  // helper
+Long PoolCore::inspectQueuedCount() const {  // helper
   Long count = 0;
-  const Registry* const queues = workQueues.peek();
+  const Registry* const queues = workQueues.inspect();
   for (Int index = 0; queues != nullptr && index < queues->length(); ++index) {
-    if (const QueueGuard queue = queues->peek(index)) {
-      count += (queue->top.peek() - queue->base.peek()).toLong();
+    if (const QueuePtr queue = queues->inspect(index)) {
+      count += (queue->top.inspect() - queue->base.inspect()).toLong();
     }
   }
   return count;

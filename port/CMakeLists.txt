@@ -14,7 +14,8 @@ endif()
 set(FORKJOIN_PLATFORM ${platform} PARENT_SCOPE)
 
 # The same on every back end.
-file(GLOB common_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+file(GLOB common_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  memory/*.cpp jvm/*.cpp api/*.cpp lambdas/*.cpp pool/*.cpp)
 file(GLOB native_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   native/*.cpp native/${platform}/*.cpp)
 

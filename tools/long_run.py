@@ -22,7 +22,8 @@ class Check(NamedTuple):
     sources: tuple[str, ...]
 
 
-SHARED = ("port", "jdk7_variant", "jdk8_variant", "explorer/scenario")
+SHARED = ("port", "jdk7_variant", "jdk8_variant", "explorer/sim", "explorer/include/forkjoin/sim",
+          "explorer/scenario")
 CHECKS = {
     "lockstep": Check(("lockstep",), "runs", "steps", 500_000_000, 5_000,
                       (*SHARED, "explorer/scenarios", "conformance/lockstep")),

@@ -2,7 +2,7 @@
 // the same model, so they agree with each other too.
 #include "support/scenario.hpp"
 
-#include <forkjoin/port/environment.hpp>
+#include <forkjoin/port/jvm/environment.hpp>
 
 #include <random>
 

@@ -1,7 +1,7 @@
 // What a group reports and to whom, and how its work is cancelled.
 #include "support/scenario.hpp"
 
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 
 #include <memory>
 #include <optional>

@@ -210,7 +210,7 @@ TEST_F(JoiningDifferences, JoiningAfterShutdownNow) {
     seeCall("join", [&] { return a->join(); });
   });
   awaitReady();
-  eventually([&] { return a->isDone() || fj::Internals::queue(*worker).currentJoin.peek(); });
+  eventually([&] { return a->isDone() || fj::Internals::queue(*worker).currentJoin.inspect(); });
   const bool spins = perVariant(false, !isRepaired());
   see("terminated", pool()->awaitTermination(spins ? 5 * kBrief : kLong));
   see("a", state(a));

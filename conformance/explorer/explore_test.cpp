@@ -185,13 +185,13 @@ TEST(Explore, ChecksTheCountsTheIdleStackAndTheIndices) {
   expectFinding(exploreCorrupted(overcount), Kind::brokenInvariant, "J8-CTL-1");
 
   const auto loop = [](PoolCore&, WorkQueue& queue) {
-    queue.stackPred.setPlain(queue.scanState.peek());
+    queue.stackPred.setPlain(queue.scanState.inspect());
   };
   expectFinding(exploreCorrupted(loop), Kind::brokenInvariant, "J8-IDLE-1");
 
   const auto rewind = [](PoolCore&, WorkQueue& queue) {
-    queue.base.setVolatile(queue.base.peek());
-    queue.base.setVolatile(queue.base.peek() - 1);
+    queue.base.setVolatile(queue.base.inspect());
+    queue.base.setVolatile(queue.base.inspect() - 1);
   };
   expectFinding(exploreCorrupted(rewind), Kind::brokenInvariant, "J8-DEQUE-2");
 }

@@ -2,7 +2,7 @@
 #include <forkjoin/explore.hpp>
 #include <forkjoin/jdk7.hpp>
 #include <forkjoin/jdk8.hpp>
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 #include <forkjoin/trace.hpp>
 
 #include <gmock/gmock.h>

@@ -3,7 +3,7 @@
 #include "support/heap.hpp"
 #include "support/scenario.hpp"
 
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 
 #include <array>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // Pools and threads in a child of fork(2).
-#include "port/slabs.hpp"
+#include "port/memory/slabs.hpp"
 #include "support/child.hpp"
 #include "support/test_pool.hpp"
 

@@ -87,10 +87,10 @@ TEST_F(Limits, ASubmissionQueueKeepsItsOrderAcrossTheOverflowOfItsIndices) {
 
 // Covers: hazard:D7 hazard:D8
 TEST_F(Limits, AWorkerStillWakesWhenItsReleaseCountWraps) {
-  const auto releases = [] { return idleName(ownQueue()).peek().bits().ushr(16).value(); };
+  const auto releases = [] { return idleName(ownQueue()).inspect().bits().ushr(16).value(); };
   inside([] {
     auto& name = idleName(ownQueue());
-    name.setVolatile(decltype(name.peek())((name.peek().bits() & 0xffff) | 0x7ffd0000));
+    name.setVolatile(decltype(name.inspect())((name.inspect().bits() & 0xffff) | 0x7ffd0000));
   });
   for (int round = 0; round < 4; ++round) {
     pool().awaitRest();

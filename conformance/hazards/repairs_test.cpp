@@ -27,7 +27,8 @@ class Repairs : public Scenario {
     eventually([&] {
       if (task->isDone()) return true;
       if (isRepaired()) return worker->getState() == Thread::State::waiting;
-      return perVariant(false, static_cast<bool>(fj::Internals::queue(*worker).currentJoin.peek()));
+      return perVariant(false,
+                        static_cast<bool>(fj::Internals::queue(*worker).currentJoin.inspect()));
     });
     finishIt();
     EXPECT_TRUE(pool()->awaitTermination(kLong));

@@ -1,7 +1,7 @@
 // Results and exceptions are values here, where Java passes references around.
 #include "support/scenario.hpp"
 
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 
 #include <limits>
 

@@ -1,8 +1,8 @@
 // The memory that tasks live in.
-#include "port/slabs.hpp"
+#include "port/memory/slabs.hpp"
 #include "support/heap.hpp"
 
-#include <forkjoin/port/block_cache.hpp>
+#include <forkjoin/port/memory/block_cache.hpp>
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>

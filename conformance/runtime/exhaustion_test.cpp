@@ -3,7 +3,7 @@
 #include "support/watchdog.hpp"
 
 #include <forkjoin/latch.hpp>
-#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <gtest/gtest.h>
@@ -32,7 +32,7 @@ TEST(Exhaustion, ANewThreadWaitsParksAndInterruptsWithoutMemory) {
 }
 
 TEST(Exhaustion, GuardsTakenWithoutMemoryKeepTheirObjectAlive) {
-  struct Watchful final : port::Guarded {
+  struct Watchful final : port::HazardObject {
     explicit Watchful(bool& flag) : deleted(flag) {}
     ~Watchful() override { deleted = true; }
     bool& deleted;
@@ -41,8 +41,8 @@ TEST(Exhaustion, GuardsTakenWithoutMemoryKeepTheirObjectAlive) {
   auto object = port::make<Watchful>(deleted);
   std::thread([&] {
     const AllocationLimit limit(0);
-    std::array<port::Guard<Watchful>, 500> guards;
-    for (auto& guard : guards) guard = port::Guard<Watchful>::ofOwn(object.get());
+    std::array<port::HazardPtr<Watchful>, 500> guards;
+    for (auto& guard : guards) guard = port::HazardPtr<Watchful>::ofOwn(object.get());
     object.reset();
     EXPECT_FALSE(deleted);
   }).join();

@@ -1,9 +1,9 @@
 // Integers, timeouts, fields and guards.
 #include <forkjoin/latch.hpp>
-#include <forkjoin/port/field.hpp>
-#include <forkjoin/port/guard.hpp>
-#include <forkjoin/port/integers.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/jvm/field.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
+#include <forkjoin/port/jvm/time.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 
 #include <gtest/gtest.h>
 
@@ -91,7 +91,7 @@ TEST(Primitives, ThreadsThatSpinOnAWordDoNotKeepItsWriterOut) {
 
 // Covers: hazard:B5
 TEST(Primitives, AGuardPostponesDeletionUntilTheNextSweepAfterItEnds) {
-  struct Flagged final : port::Guarded {
+  struct Flagged final : port::HazardObject {
     explicit Flagged(bool& flag) : deleted(flag) {}
     ~Flagged() override { deleted = true; }
     bool& deleted;
@@ -99,15 +99,15 @@ TEST(Primitives, AGuardPostponesDeletionUntilTheNextSweepAfterItEnds) {
   bool guardedDeleted = false;
   bool otherDeleted = false;
   port::Atomic<Flagged*> source{port::make<Flagged>(guardedDeleted).detach()};
-  auto guard = port::Guard<Flagged>::read(source);
+  auto guard = port::HazardPtr<Flagged>::read(source);
   port::Ref<Flagged>::adopt(source.exchange(nullptr));
   port::make<Flagged>(otherDeleted);
   EXPECT_TRUE(otherDeleted);
   EXPECT_FALSE(guard->deleted);
-  EXPECT_FALSE(port::Guard<Flagged>::read(source));
+  EXPECT_FALSE(port::HazardPtr<Flagged>::read(source));
 
   guard = {};
-  port::Guarded::sweep();
+  port::HazardObject::sweep();
   EXPECT_TRUE(guardedDeleted);
 }
 

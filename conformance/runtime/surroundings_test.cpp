@@ -2,7 +2,7 @@
 #include "support/locale.hpp"
 #include "support/watchdog.hpp"
 
-#include <forkjoin/port/environment.hpp>
+#include <forkjoin/port/jvm/environment.hpp>
 #include <forkjoin/snapshot.hpp>
 
 #include <gtest/gtest.h>

@@ -5,7 +5,7 @@
 
 #include <forkjoin/latch.hpp>
 #include <forkjoin/mutex.hpp>
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <gtest/gtest.h>

@@ -1,6 +1,7 @@
 // Long runs on real threads, compiled once for each variant. FORKJOIN_SOAK_SECONDS and
 // FORKJOIN_SOAK_ROUNDS set their length; without them each test is a short sample.
 #include FORKJOIN_VARIANT_HEADER
+#include <forkjoin/port/base/description.hpp>
 
 #include <gtest/gtest.h>
 #include <malloc.h>
@@ -359,7 +360,7 @@ TEST(ReleaseSoak, MemoryStaysFlatWhileWorkersComeAndGo) {
   fj::ForkJoinPool pool({.parallelism = 2, .factory = factory, .handler = ignoreException});
 
   // A JDK 7 worker dies only in a hook. A JDK 8 one dies of a runnable.
-  if (pool.snapshot().design == forkjoin::port::Design::jdk7) doomedUntil = births;
+  if (pool.snapshot().description->java == 7) doomedUntil = births;
   const auto churnUntil = [&](long target) {
     while (born < target) {
       expectProgress();

@@ -1,6 +1,6 @@
 #include "scenario.hpp"
 
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include <typeinfo>
 

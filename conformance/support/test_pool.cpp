@@ -1,6 +1,6 @@
 #include "test_pool.hpp"
 
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include <iomanip>
 #include <sstream>
@@ -92,7 +92,7 @@ std::string TestPool::summary() const {
   return text.substr(text.find('['));
 }
 
-std::string TestPool::ctl() const { return hex(core_->ctl.peek().bits().bits(), 16); }
+std::string TestPool::ctl() const { return hex(core_->ctl.inspect().bits().bits(), 16); }
 
 std::string hex(std::uint64_t bits, int digits) {
   std::ostringstream text;

@@ -6,7 +6,7 @@
 
 #include <forkjoin/latch.hpp>
 #include <forkjoin/mutex.hpp>
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <functional>

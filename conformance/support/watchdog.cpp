@@ -1,6 +1,6 @@
 #include "watchdog.hpp"
 
-#include <forkjoin/port/environment.hpp>
+#include <forkjoin/port/jvm/environment.hpp>
 
 #include <gtest/gtest.h>
 

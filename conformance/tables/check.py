@@ -14,8 +14,8 @@ from declarations import Row, Test, facts_of, in_port_terms, read_table, read_te
 VARIANTS = ["jdk7", "jdk8"]
 VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
 # Where both variants inherit public methods from.
-INHERITED = [f"port/include/forkjoin/port/{name}.hpp"
-             for name in ("adapted_callable", "pool_handle", "typed_task", "worker_thread")]
+INHERITED = [f"port/include/forkjoin/port/{name}.hpp" for name in (
+    "api/adapted_callable", "pool/pool_handle", "api/typed_task", "jvm/worker_thread")]
 # A function outside a class: its name, and what follows its opening brace on that line.
 DEFINITION = re.compile(r"^(?!//|\s)[^(\n]*?(~?\w+)\([^;{]*\{(.*)", re.M)
 WHOLLY_OURS = {"description", "repairs", "snapshot"}

@@ -5,7 +5,7 @@
 
 #include "checker.hpp"
 
-#include <forkjoin/port/locals.hpp>
+#include <forkjoin/port/base/locals.hpp>
 
 #include <atomic>
 #include <bit>

@@ -1,9 +1,9 @@
 // The checks of port/ by itself. Usage: weak_checks NAME|DESIGN.NAME SCHEDULES.
 #include "checks.hpp"
 
-#include <forkjoin/port/counted_word.hpp>
-#include <forkjoin/port/guard.hpp>
-#include <forkjoin/port/registry.hpp>
+#include <forkjoin/port/jvm/registry.hpp>
+#include <forkjoin/port/memory/counted_word.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <array>
@@ -49,21 +49,21 @@ void aPinnedReadKeepsItsObjectAlive() {
 }
 
 void aGuardKeepsItsObjectAlive() {
-  using Object = Payload<port::Guarded>;
+  using Object = Payload<port::HazardObject>;
   port::Registry<Object> registry(1);
   replaceUnderReaders([&] { registry.setPlain(0, make<Object>()); },
-                      [&] { return registry.guardPlain(0); });
+                      [&] { return registry.protectPlain(0); });
 }
 
 void aKeptGuardKeepsItsObjectAlive() {
-  using Object = Payload<port::Guarded>;
+  using Object = Payload<port::HazardObject>;
   port::Registry<Object> registry(1);
   const auto replace = [&] { registry.setPlain(0, make<Object>()); };
   replace();
   const Thread reader([&] {
     const port::KeptHazards kept;
     for (int attempt = 0; attempt < 3; ++attempt) {
-      require(registry.guardPlain(0)->data.read() == 1, "a reader saw an unbuilt object");
+      require(registry.protectPlain(0)->data.read() == 1, "a reader saw an unbuilt object");
     }
   });
   replace();

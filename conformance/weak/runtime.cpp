@@ -2,11 +2,11 @@
 //
 // Time stands still, so no timeout can rescue a lost wake-up: it shows as a deadlock. Permits and
 // flags are outside the memory model, and order nothing unless the thread really slept.
-#include <forkjoin/port/counted_word.hpp>
-#include <forkjoin/port/inspection.hpp>
-#include <forkjoin/port/monitor.hpp>
-#include <forkjoin/port/repairs.hpp>
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/jvm/monitor.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/memory/counted_word.hpp>
+#include <forkjoin/port/pool/inspection.hpp>
 
 #include <map>
 #include <mutex>
@@ -181,11 +181,11 @@ bool isInterrupted(const ThreadRecord& thread, Site /*site*/) {
 }
 bool clearInterrupt(Site /*site*/) { return std::exchange(self().interrupted, false); }
 
-ThreadState peekThreadState(const ThreadRecord& thread) {
+ThreadState inspectThreadState(const ThreadRecord& thread) {
   return CheckedThread::of(thread).ended ? ThreadState::terminated : ThreadState::runnable;
 }
 ThreadState threadState(const ThreadRecord& thread, Site /*site*/) {
-  return peekThreadState(thread);
+  return inspectThreadState(thread);
 }
 
 // No pool ever counts as settled, so each has to terminate by itself.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <forkjoin/explore.hpp>
-#include <forkjoin/port/integers.hpp>
-#include <forkjoin/port/vocabulary.hpp>
+#include <forkjoin/port/base/steps.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 #include <cstdint>
 #include <map>

@@ -8,7 +8,7 @@
 #include "reduction.hpp"
 #include "trial.hpp"
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 #include <algorithm>
 #include <map>

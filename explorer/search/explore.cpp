@@ -2,6 +2,8 @@
 #include "coverage.hpp"
 #include "trial.hpp"
 
+#include <forkjoin/port/base/native_use.hpp>
+
 #include <stdexcept>
 #include <utility>
 

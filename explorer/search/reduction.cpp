@@ -2,7 +2,7 @@
 
 #include "schedule.hpp"
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 #include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "schedule.hpp"
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 #include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>

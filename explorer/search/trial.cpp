@@ -4,8 +4,8 @@
 #include "loop_watch.hpp"
 #include "narrator.hpp"
 
-#include <forkjoin/port/failure.hpp>
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/failure.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 #include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // What a replay token's version means: which switches were on when the run was made.
 #pragma once
 
-#include <forkjoin/port/switches.hpp>
+#include <forkjoin/port/base/switches.hpp>
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 // What is known about a recorded run. Steps count from 1, and state is as it was after a step.
 #pragma once
 
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 #include <forkjoin/sim/step.hpp>
 
 #include <cstdint>

@@ -10,9 +10,10 @@ from outline import declarations
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-SHARED_SOURCES = ["port/pool_text.cpp", *(f"port/include/forkjoin/port/{name}.hpp" for name in (
-    "adapted_callable", "executor_service", "invoke_all", "pool_handle", "pool_text", "typed_task",
-    "worker_thread"))]
+SHARED_SOURCES = ["port/api/pool_text.cpp", *(
+    f"port/include/forkjoin/port/{name}.hpp" for name in (
+        "api/adapted_callable", "api/executor_service", "api/invoke_all", "pool/pool_handle",
+        "api/pool_text", "api/typed_task", "jvm/worker_thread"))]
 EXCERPT_LINES = 12
 
 Row = dict[str, str]

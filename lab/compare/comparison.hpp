@@ -1,7 +1,7 @@
 // One workload on each design, and how to present it.
 #pragma once
 
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 
 #include <array>
 #include <optional>

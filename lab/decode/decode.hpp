@@ -1,7 +1,7 @@
 // Explains the packed words of a design, field by field.
 #pragma once
 
-#include <forkjoin/port/description.hpp>
+#include <forkjoin/port/base/description.hpp>
 
 #include <cstdint>
 #include <optional>

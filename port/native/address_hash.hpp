@@ -1,7 +1,7 @@
 // Spreads objects over a fixed table, so that they need hold no lock of their own.
 #pragma once
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #include <cstdint>
 

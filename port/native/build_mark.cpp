@@ -1,3 +1,3 @@
-#include <forkjoin/native/build_mark.hpp>
+#include <forkjoin/port/native/build_mark.hpp>
 
 const char forkjoin::port::FORKJOIN_BUILD_MARK = 0;

@@ -1,8 +1,8 @@
-#include <forkjoin/native/fair_atomic.hpp>
+#include <forkjoin/port/native/fair_atomic.hpp>
 
 #include "address_hash.hpp"
 
-#include <forkjoin/port/counted_word.hpp>
+#include <forkjoin/port/memory/counted_word.hpp>
 
 #include <array>
 #include <cstddef>

@@ -1,12 +1,12 @@
 // Keeps the port's process-wide state usable in a child of fork(2). For pools, see lineage.hpp.
-#include "../slabs.hpp"
+#include "../memory/slabs.hpp"
 #include "native_thread.hpp"
 #include "platform.hpp"
 #include "tidying.hpp"
 
-#include <forkjoin/port/counted_word.hpp>
-#include <forkjoin/port/finally.hpp>
-#include <forkjoin/port/guard.hpp>
+#include <forkjoin/port/base/finally.hpp>
+#include <forkjoin/port/memory/counted_word.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 
 #include <cstdio>
 #include <memory>

@@ -1,7 +1,6 @@
 // What the pools ask of the machine: its processors, and something random.
-#include <forkjoin/port/inspection.hpp>
-#include <forkjoin/port/repairs.hpp>
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/base/observer.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include "platform.hpp"
 

@@ -1,5 +1,5 @@
 // Monitors: a mutex and a list of waiters, shared by all objects whose addresses hash alike.
-#include <forkjoin/port/monitor.hpp>
+#include <forkjoin/port/jvm/monitor.hpp>
 
 #include "address_hash.hpp"
 #include "native_thread.hpp"

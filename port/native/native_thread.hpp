@@ -1,8 +1,8 @@
 // A thread of the native back end, and the doorbell that it sleeps on.
 #pragma once
 
-#include <forkjoin/port/process.hpp>
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/base/process.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include <pthread.h>
 

@@ -3,8 +3,8 @@
 #include "platform.hpp"
 #include "tidying.hpp"
 
-#include <forkjoin/port/counted_word.hpp>
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
+#include <forkjoin/port/memory/counted_word.hpp>
 
 #include <sched.h>
 
@@ -90,7 +90,7 @@ void interrupt(ThreadRecord& thread, Site /*site*/) {
 
 bool isInterrupted(const ThreadRecord& thread, Site /*site*/) {
   const NativeThread& target = NativeThread::of(thread);
-  return target.interrupted.load() && peekThreadState(target) != ThreadState::terminated;
+  return target.interrupted.load() && inspectThreadState(target) != ThreadState::terminated;
 }
 
 bool clearInterrupt(Site /*site*/) {
@@ -100,13 +100,13 @@ bool clearInterrupt(Site /*site*/) {
   return flag.load() && flag.exchange(false);
 }
 
-ThreadState peekThreadState(const ThreadRecord& thread) {
+ThreadState inspectThreadState(const ThreadRecord& thread) {
   const NativeThread& target = NativeThread::of(thread);
   return target.isLeftBehind() ? ThreadState::terminated : target.state.load();
 }
 
 ThreadState threadState(const ThreadRecord& thread, Site /*site*/) {
-  return peekThreadState(thread);
+  return inspectThreadState(thread);
 }
 
 void yield(Site /*site*/) { sched_yield(); }

@@ -1,7 +1,7 @@
 // What a new thread inherits from the one that starts it, as far as it can be read and set again.
 #pragma once
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #include <pthread.h>
 

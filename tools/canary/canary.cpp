@@ -1,7 +1,7 @@
 // Deliberately faulty code: the argument names the fault to commit.
 
-#include <forkjoin/port/block_cache.hpp>
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/memory/block_cache.hpp>
 
 #include <sys/personality.h>
 

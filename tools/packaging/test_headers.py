@@ -10,9 +10,9 @@ from project import ROOT
 INCLUDES = sorted(ROOT.glob("*/include"))
 PUBLIC = [str(header.relative_to(include)) for include in INCLUDES
           for header in sorted(include.rglob("*.hpp"))
-          if header.parent.name not in ("port", "native") and header.name != "backend.hpp"]
+          if "/forkjoin/port/" not in str(header) and header.name != "backend.hpp"]
 SET_ASIDE = re.findall(r'push_macro\("(\w+)"\)',
-                       (ROOT / "port/include/forkjoin/port/prologue.hpp").read_text())
+                       (ROOT / "port/include/forkjoin/port/base/prologue.hpp").read_text())
 HEAVY = """Python.h X11/Xlib.h X11/Xutil.h X11/Xatom.h X11/Xos.h X11/keysym.h curses.h
     termios.h sys/param.h sys/mman.h sys/ioctl.h sys/socket.h sys/stat.h sys/sysmacros.h
     sys/queue.h sys/wait.h signal.h netdb.h syslog.h complex.h elf.h regex.h arpa/nameser.h

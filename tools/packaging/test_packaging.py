@@ -154,7 +154,7 @@ class Tarball(OutsideCase):
     def test_the_compiler_reaches_each_header_from_a_public_one(self) -> None:
         include = self.prefix / "include"
         headers = {*map(str, include.rglob("*.hpp"))}
-        public = [each for each in headers if Path(each).parent.name not in ("port", "native")]
+        public = [each for each in headers if "forkjoin/port/" not in str(each)]
         native = [f"{include}/forkjoin/{name}.hpp" for name in ("jdk7", "jdk8", "atomic")]
         rules = "".join(self.call(CXX, "-std=c++20", "-I", include, "-MM", *some)
                         for some in (native, ["-DFORKJOIN_SIM", *public]))

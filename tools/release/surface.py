@@ -24,7 +24,7 @@ def scenario_names() -> list[str]:
 def library_names() -> Iterator[str]:
     for include in [*ROOT.glob("*/include"), ROOT / "explorer/scenario/include"]:
         for header in include.rglob("*.hpp"):
-            if header.parent.name not in ("port", "native"):
+            if "/forkjoin/port/" not in str(header):
                 yield f"header {header.relative_to(include)}"
     for export in BUILD.glob("CMakeFiles/Export/*/forkjoin-targets.cmake"):
         yield from (f"target {name}"

@@ -3,7 +3,7 @@
 #include "support/locale.hpp"
 #include "support/watchdog.hpp"
 
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include <gtest/gtest.h>
 #include <sched.h>

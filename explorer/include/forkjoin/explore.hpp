@@ -1,7 +1,7 @@
 // Runs a piece of code under many schedules, to find the hangs and lost wake-ups that a sanitizer
 // does not see. Link forkjoin::sim in place of forkjoin::jdk7 and forkjoin::jdk8.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #ifndef FORKJOIN_SIM
 #error "<forkjoin/explore.hpp> needs the simulated back end: link forkjoin::sim"
@@ -148,4 +148,4 @@ std::uint64_t seedOfToken(const std::string& token);
 
 }  // namespace forkjoin
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,6 +1,6 @@
 // How `forkjoin::explore` is to search. A test that also builds natively may include this.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/sim/simulation.hpp>
 
@@ -59,4 +59,4 @@ struct ExploreOptions {
 
 }  // namespace forkjoin
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -5,7 +5,7 @@
 //     forkjoin::exploreInTest([] { ...; EXPECT_EQ(count.load(), 2); });
 //   }
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
@@ -107,4 +107,4 @@ inline void exploreInTest(const std::function<void()>& body, port::Site site = p
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -4,7 +4,7 @@
 //   forkjoin::explore({.schedules = 1, .onStep = trace.recorder()}, body);
 //   forkjoin::writeHtml(file, {&trace});
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #ifndef FORKJOIN_SIM
 #error "<forkjoin/trace.hpp> needs the simulated back end: link forkjoin::sim"
@@ -104,4 +104,4 @@ void writePerfetto(std::ostream& out, const std::vector<const Trace*>& traces);
 
 }  // namespace forkjoin
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

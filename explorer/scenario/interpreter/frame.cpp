@@ -1,6 +1,6 @@
 #include "frame.hpp"
 
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
 #include "../src/arithmetic.hpp"

@@ -1,7 +1,7 @@
 #include "program.hpp"
 
 #include <forkjoin/exceptions.hpp>
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // ForkJoinPool in its JDK 7 design (7u161): namespace forkjoin::inline FORKJOIN_BACKEND::jdk7.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/exceptions.hpp>
 #include <forkjoin/jdk7/adapters.hpp>
@@ -12,4 +12,4 @@
 #include <forkjoin/mutex.hpp>
 #include <forkjoin/thread.hpp>
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,6 +1,6 @@
 // ForkJoinPool in its JDK 8 design (8u472): namespace forkjoin::inline FORKJOIN_BACKEND::jdk8.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/exceptions.hpp>
 #include <forkjoin/jdk8/adapters.hpp>
@@ -13,4 +13,4 @@
 #include <forkjoin/mutex.hpp>
 #include <forkjoin/thread.hpp>
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -8,14 +8,14 @@
 // Either takes a name, as a second argument or by `setName`, for reports and traces. Natively they
 // are a `std::atomic<T>` and a `T`.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #ifdef FORKJOIN_SIM
 #include <forkjoin/sim/variables.hpp>
 #else
-#include <forkjoin/native/variables.hpp>
+#include <forkjoin/port/native/variables.hpp>
 #endif
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

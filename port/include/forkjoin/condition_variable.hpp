@@ -1,13 +1,13 @@
 // `std::condition_variable` for a `Mutex`, with waiters that the pools' thread counts and the
 // simulator see.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/mutex.hpp>
-#include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/nameplate.hpp>
-#include <forkjoin/port/runtime.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/jvm/nameplate.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/jvm/time.hpp>
 
 #include <chrono>
 #include <concepts>
@@ -75,4 +75,4 @@ class ConditionVariable : private port::Object {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

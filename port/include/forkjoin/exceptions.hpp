@@ -1,6 +1,6 @@
 // The exceptions that both variants throw. They are the same types on either back end.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <exception>
 #include <stdexcept>
@@ -51,4 +51,4 @@ class NotInPoolException : public std::logic_error {
 
 }  // namespace forkjoin
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

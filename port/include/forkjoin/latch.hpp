@@ -1,10 +1,10 @@
 // Java's `CountDownLatch`.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/nameplate.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/jvm/nameplate.hpp>
+#include <forkjoin/port/jvm/time.hpp>
 
 #include <string_view>
 
@@ -40,4 +40,4 @@ class Latch : private port::Object {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

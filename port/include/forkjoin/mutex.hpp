@@ -1,9 +1,9 @@
 // A lock whose waiters the pools' thread counts and the simulator see.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/nameplate.hpp>
+#include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/jvm/nameplate.hpp>
 
 #include <string_view>
 
@@ -38,4 +38,4 @@ class Mutex : private port::Object {
 #include <forkjoin/sim/lock_guards.hpp>
 #endif
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,10 +1,10 @@
 // `std::counting_semaphore`, with waiters that the pools' thread counts and the simulator see.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/nameplate.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/jvm/nameplate.hpp>
+#include <forkjoin/port/jvm/time.hpp>
 
 #include <cstddef>
 #include <string_view>
@@ -39,4 +39,4 @@ class Semaphore : private port::Object {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

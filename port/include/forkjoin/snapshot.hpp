@@ -1,8 +1,8 @@
 // A look inside a running pool, for a watchdog, a debugger or the explorer.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <cstdint>
@@ -11,11 +11,6 @@
 #include <vector>
 
 namespace forkjoin::inline FORKJOIN_BACKEND {
-
-namespace port {
-// The Java that a pool's design ports. It was released before designs had descriptions.
-enum class Design : std::uint8_t { jdk7, jdk8 };
-}  // namespace port
 
 struct QueueSnapshot {
   // In the registry. A submission queue that is not in it has -1.
@@ -60,7 +55,6 @@ struct PoolSnapshot {
 
   [[nodiscard]] std::string toString() const;
 
-  port::Design design = port::Design::jdk8;
   // How often each repair has acted in this pool, by its fault's id, such as "K5".
   std::map<std::string, std::uint64_t> repairCounts{};
   const about::Description* description = nullptr;  // opaque; null if no pool made this snapshot
@@ -68,4 +62,4 @@ struct PoolSnapshot {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,13 +1,13 @@
 // Java's `Thread`: one that can be interrupted, and whose waits the pools and the simulator see.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/exceptions.hpp>
-#include <forkjoin/port/backend.hpp>
-#include <forkjoin/port/ref.hpp>
-#include <forkjoin/port/runnable.hpp>
-#include <forkjoin/port/runtime.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/jvm/runnable.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/jvm/time.hpp>
+#include <forkjoin/port/memory/ref.hpp>
 
 #include <string>
 #include <utility>
@@ -74,4 +74,4 @@ class Thread {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,7 +1,7 @@
 // The processors that a thread may run on.
 #pragma once
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #include <pthread.h>
 #include <sched.h>

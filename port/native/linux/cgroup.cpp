@@ -2,7 +2,7 @@
 // reads them, since a stream follows the global locale and hides a failed allocation.
 #include "cgroup.hpp"
 
-#include <forkjoin/port/finally.hpp>
+#include <forkjoin/port/base/finally.hpp>
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 // The processor quota that a container or a service manager has set.
 #pragma once
 
-#include <forkjoin/port/backend.hpp>
+#include <forkjoin/port/base/backend.hpp>
 
 #include <filesystem>
 #include <optional>

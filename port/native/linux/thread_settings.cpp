@@ -3,7 +3,7 @@
 
 #include "affinity.hpp"
 
-#include <forkjoin/port/runtime.hpp>
+#include <forkjoin/port/jvm/runtime.hpp>
 
 #include <sys/personality.h>
 #include <sys/prctl.h>

@@ -1,9 +1,9 @@
 // The tasks that wrap a callable.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk7/task.hpp>
-#include <forkjoin/port/adapted_callable.hpp>
+#include <forkjoin/port/api/adapted_callable.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -46,4 +46,4 @@ Ref<ForkJoinTask<V>> ForkJoinTaskBase::adapt(F&& runnable, V result) {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

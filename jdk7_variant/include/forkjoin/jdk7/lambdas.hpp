@@ -1,11 +1,11 @@
 // Fork and join for lambdas, which Java does not have. port/ has the one implementation.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk7/pool.hpp>
-#include <forkjoin/port/blocking.hpp>
-#include <forkjoin/port/parallel.hpp>
-#include <forkjoin/port/task_group.hpp>
+#include <forkjoin/port/lambdas/blocking.hpp>
+#include <forkjoin/port/lambdas/parallel.hpp>
+#include <forkjoin/port/lambdas/task_group.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
@@ -18,4 +18,4 @@ using port::isCancelled;
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -1,13 +1,13 @@
 // The pool, as its users see it. The algorithm is in `PoolCore`.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk7/adapters.hpp>
 #include <forkjoin/jdk7/task.hpp>
 #include <forkjoin/jdk7/worker_thread.hpp>
-#include <forkjoin/port/pool_handle.hpp>
-#include <forkjoin/port/ranges.hpp>
-#include <forkjoin/port/time.hpp>
+#include <forkjoin/port/api/ranges.hpp>
+#include <forkjoin/port/jvm/time.hpp>
+#include <forkjoin/port/pool/pool_handle.hpp>
 #include <forkjoin/snapshot.hpp>
 
 #include <cstddef>
@@ -121,4 +121,4 @@ extern template class forkjoin::port::PoolHandle<
     forkjoin::jdk7::ForkJoinPool, forkjoin::jdk7::PoolCore, forkjoin::jdk7::ForkJoinTaskBase,
     forkjoin::jdk7::ForkJoinTask>;
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -4,9 +4,9 @@
 // J7-STATUS-2: a waiter sets SIGNAL before it looks again under the monitor, so the completer
 // either sees SIGNAL and notifies, or has completed before that look.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
@@ -33,4 +33,4 @@ inline constexpr Status Status::SIGNAL{1};
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

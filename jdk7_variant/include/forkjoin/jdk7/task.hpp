@@ -1,17 +1,17 @@
 // Tasks: `ForkJoinTaskBase` (Java's `ForkJoinTask<?>`), and the classes to derive from.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk7/status.hpp>
-#include <forkjoin/port/failure.hpp>
-#include <forkjoin/port/field.hpp>
-#include <forkjoin/port/form_support.hpp>
-#include <forkjoin/port/invoke_all.hpp>
-#include <forkjoin/port/pool_view.hpp>
-#include <forkjoin/port/ref.hpp>
-#include <forkjoin/port/runnable.hpp>
-#include <forkjoin/port/time.hpp>
-#include <forkjoin/port/typed_task.hpp>
+#include <forkjoin/port/api/invoke_all.hpp>
+#include <forkjoin/port/api/pool_view.hpp>
+#include <forkjoin/port/api/typed_task.hpp>
+#include <forkjoin/port/jvm/failure.hpp>
+#include <forkjoin/port/jvm/field.hpp>
+#include <forkjoin/port/jvm/runnable.hpp>
+#include <forkjoin/port/jvm/time.hpp>
+#include <forkjoin/port/lambdas/form_support.hpp>
+#include <forkjoin/port/memory/ref.hpp>
 
 #include <exception>
 #include <vector>
@@ -163,4 +163,4 @@ bool forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::mayRunTasksO
 template <>
 void forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::dropFinishedForks();
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

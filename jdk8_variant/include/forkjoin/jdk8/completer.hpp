@@ -1,11 +1,11 @@
 // Tasks that complete when their pending count runs out, so that nobody has to block in `join`.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk8/task.hpp>
-#include <forkjoin/port/failure.hpp>
-#include <forkjoin/port/field.hpp>
-#include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/jvm/failure.hpp>
+#include <forkjoin/port/jvm/field.hpp>
+#include <forkjoin/port/memory/ref.hpp>
 
 #include <concepts>
 #include <exception>
@@ -145,4 +145,4 @@ class CountedCompleter : public CountedCompleterOf<V> {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk8
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

@@ -7,9 +7,9 @@
 // J8-STATUS-2: a waiter sets SIGNAL before it looks again under the monitor, so the completer
 // either sees the bit and notifies, or has completed before that look.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
-#include <forkjoin/port/integers.hpp>
+#include <forkjoin/port/jvm/integers.hpp>
 
 #include <cstdint>
 
@@ -47,4 +47,4 @@ class Status : public port::PackedWord<Status, port::Int> {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk8
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

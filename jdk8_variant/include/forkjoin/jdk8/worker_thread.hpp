@@ -1,9 +1,9 @@
 // A pool's threads, and the two hooks that a pool takes: the factory and the handler.
 #pragma once
-#include <forkjoin/port/prologue.hpp>
+#include <forkjoin/port/base/prologue.hpp>
 
 #include <forkjoin/jdk8/task.hpp>
-#include <forkjoin/port/worker_thread.hpp>
+#include <forkjoin/port/jvm/worker_thread.hpp>
 
 #include <exception>
 #include <functional>
@@ -64,4 +64,4 @@ struct DefaultForkJoinWorkerThreadFactory {
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk8
 
-#include <forkjoin/port/epilogue.hpp>
+#include <forkjoin/port/base/epilogue.hpp>

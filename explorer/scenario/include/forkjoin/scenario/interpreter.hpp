@@ -1,7 +1,7 @@
 // Runs a scenario on the simulated back end. Link forkjoin::interpreter.
 #pragma once
 
-#include <forkjoin/port/ref.hpp>
+#include <forkjoin/port/memory/ref.hpp>
 #include <forkjoin/scenario/model.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
