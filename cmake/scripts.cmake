@@ -1,18 +1,19 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+# Scripts name what they import from the root of the tree.
+set(FORKJOIN_PYTHON env PYTHONPATH=${PROJECT_SOURCE_DIR} ${Python3_EXECUTABLE} -B)
 
 # forkjoin_script_test(NAME SCRIPT ARGUMENTS...), for a Python script under the current directory.
 function(forkjoin_script_test name script)
   add_test(NAME ${name} COMMAND ${FORKJOIN_TEST_LAUNCHER}
-    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    ${FORKJOIN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
 endfunction()
 
 # forkjoin_unittest(NAME FILE), for a file of test cases under the current directory.
 function(forkjoin_unittest name file)
-  cmake_path(ABSOLUTE_PATH file)
-  cmake_path(GET file PARENT_PATH folder)
-  cmake_path(GET file STEM module)
-  add_test(NAME ${name} WORKING_DIRECTORY ${folder} COMMAND ${FORKJOIN_TEST_LAUNCHER}
-    env PYTHONPATH=${PROJECT_SOURCE_DIR}/tools ${Python3_EXECUTABLE} -B -m unittest ${module})
+  cmake_path(ABSOLUTE_PATH file NORMALIZE)
+  cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${FORKJOIN_TEST_LAUNCHER} ${FORKJOIN_PYTHON} -m unittest ${file})
 endfunction()
 
 # forkjoin_examples(NAME PAGES...) makes NAME_native and NAME_simulated, which run their examples.
@@ -20,7 +21,7 @@ function(forkjoin_examples name)
   set(manual ${PROJECT_SOURCE_DIR}/tools/manual)
   set(sources ${name}_native.cpp ${name}_simulated.cpp)
   add_custom_command(OUTPUT ${sources}
-    COMMAND Python3::Interpreter -B ${manual}/examples.py ${sources} ${ARGN}
+    COMMAND ${FORKJOIN_PYTHON} ${manual}/examples.py ${sources} ${ARGN}
     DEPENDS ${manual}/examples.py ${ARGN}
     VERBATIM)
   # Both programs need it, and must not each run the command.

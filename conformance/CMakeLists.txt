@@ -2,11 +2,12 @@
 
 set(support support/scenario.cpp support/shapes.cpp support/test_pool.cpp)
 file(GLOB shared_tests CONFIGURE_DEPENDS
-  contract/*.cpp hazards/*.cpp hazards/${FORKJOIN_PLATFORM}/*.cpp)
+  contract/*.cpp cpp_only/*.cpp cpp_only/${FORKJOIN_PLATFORM}/*.cpp)
 file(GLOB difference_tests CONFIGURE_DEPENDS differences/*.cpp)
 file(GLOB completer_tests CONFIGURE_DEPENDS jdk8_only/*.cpp)
-file(GLOB runtime_tests CONFIGURE_DEPENDS
-  runtime/*.cpp runtime/${FORKJOIN_PLATFORM}/*.cpp explorer/primitives_test.cpp)
+file(GLOB port_tests CONFIGURE_DEPENDS
+  port_only/*.cpp port_only/${FORKJOIN_PLATFORM}/*.cpp
+  ${PROJECT_SOURCE_DIR}/explorer/tests/primitives_test.cpp)
 
 # Most of a test file's compile time is its headers, so several files share a translation unit.
 function(conformance_target target)
@@ -28,7 +29,7 @@ target_compile_definitions(conformance_support PRIVATE OPERATOR_NEW="${new}")
 # Adds CTest entries for the tests in the sources, in each of the modes.
 function(conformance_entries name modes more_labels)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
-  execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/gtests.py ${ARGN}
+  execute_process(COMMAND ${FORKJOIN_PYTHON} ${PROJECT_SOURCE_DIR}/tools/gtests.py ${ARGN}
     OUTPUT_VARIABLE filters COMMAND_ERROR_IS_FATAL ANY)
 
   foreach(mode ${modes})
@@ -77,10 +78,10 @@ foreach(design IN LISTS FORKJOIN_DESIGNS)
   conformance_entries(${design} "repaired;exact" one-jdk ${difference_tests})
 endforeach()
 
-add_executable(conformance_runtime ${runtime_tests})
-conformance_target(conformance_runtime)
-target_link_libraries(conformance_runtime PRIVATE conformance_support)
-conformance_entries(runtime repaired "" ${runtime_tests})
+add_executable(conformance_port ${port_tests})
+conformance_target(conformance_port)
+target_link_libraries(conformance_port PRIVATE conformance_support)
+conformance_entries(port repaired "" ${port_tests})
 
-forkjoin_script_test(conformance.tables tables/check.py)
-forkjoin_unittest(conformance.tables_check_finds_gaps tables/test_check.py)
+forkjoin_script_test(conformance.tables checklists/check.py)
+forkjoin_unittest(conformance.tables_check_finds_gaps checklists/test_check.py)

@@ -2,6 +2,7 @@
 # Installing and building, for ./run and .ci/run. Nothing here writes to standard output.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export PYTHONPATH=$root
 processors=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$processors}
 export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$processors}

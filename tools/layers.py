@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from project import ROOT, output_of, run_main
+from tools.project import ROOT, output_of, run_main
 
 LAYERS = ["port", r"\w+_variant", "explorer", "conformance", "lab"]
 FOLDER = "|".join(LAYERS)
@@ -42,7 +42,9 @@ def meant_by(line: str, file: Path, files: list[Path]) -> list[Path]:
     found = (IMPORT if file.suffix == ".py" else INCLUDE).match(line)
     if not found:
         return []
-    name = found[1] + (".py" if file.suffix == ".py" else "")
+    name = found[1]
+    if file.suffix == ".py":
+        return [each for each in files if each.parts[0] == name]
     beside = Path(os.path.normpath(file.parent / name))
     ending = "/" + name.rpartition("../")[2]
     return [beside] if beside in files else [each for each in files if f"/{each}".endswith(ending)]

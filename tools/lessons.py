@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from project import ROOT
+from tools.project import ROOT
 
 PARTS = re.compile(r"^\./run (?P<command>[^\n]*)|^```text\n(?P<text>.*?)^```"
                    r"|^(?P<table>\| Step \|.*?)\n(?!\|)", re.M | re.S)

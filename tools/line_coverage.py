@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from project import ROOT, build, succeeds
+from tools.project import ROOT, build, succeeds
 
 BUILD = ROOT / "build" / "coverage"
 REPORT = BUILD / "report"

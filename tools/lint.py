@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from project import ROOT, output_of
+from tools.project import ROOT, output_of
 
 BUILD = ROOT / "build" / "lint"
 DATABASE = BUILD / "unique"
@@ -72,13 +72,8 @@ def script_checks(files: list[Path]) -> Iterator[Check]:
     python = [file for file in files if language(file) == "python"]
     if python:
         yield Check("flake8", ["flake8", *python])
-    # Scripts in different directories may share a name, which one run of mypy refuses.
-    for directory in sorted({file.parent for file in python}):
-        name = directory.relative_to(ROOT)
-        yield Check(f"mypy {name}", [
-            "env", "MYPYPATH=tools:conformance/lockstep:conformance/jdks", "mypy", "--strict",
-            "--scripts-are-modules", "--cache-dir", BUILD / "mypy" / name,
-            *(file for file in python if file.parent == directory)])
+        yield Check("mypy", ["mypy", "--strict", "--explicit-package-bases",
+                             "--cache-dir", BUILD / "mypy", *python])
 
 
 def cpp_checks(files: list[Path], named: list[Path]) -> Iterator[Check]:
@@ -118,7 +113,7 @@ def main() -> int:
     files = project_files(named)
     if not any(map(language, files)):
         parser.error("none of these files is C++, Python, Rust or shell")
-    checks = [Check("layers", [sys.executable, "-B", "tools/layers.py"]),
+    checks = [Check("layers", [sys.executable, "-B", "-m", "tools.layers"]),
               *script_checks(files), *cpp_checks(files, named)]
 
     failed = 0

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from project import RELEASES, ROOT, Unusable, aligned_table, between, run_main, writable_file
+from tools.project import RELEASES, ROOT, Unusable, aligned_table, between, run_main, writable_file
 
 
 class Check(NamedTuple):

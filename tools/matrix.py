@@ -12,12 +12,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import matrix_quick
-import matrix_report
-from matrix_cells import CELLS
-from matrix_report import Cell, junit
-from outcomes import Tally, canaries, ctest
-from project import RELEASES, ROOT, Unusable, build, build_commands, designs
+from tools import matrix_quick, matrix_report
+from tools.matrix_cells import CELLS
+from tools.matrix_report import Cell, junit
+from tools.outcomes import Tally, canaries, ctest
+from tools.project import RELEASES, ROOT, Unusable, build, build_commands, designs
 
 VARIANTS = list(RELEASES)
 # Tests labelled `asleep` wait out real idle timeouts, and need no core meanwhile.

@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from project import ROOT, Unusable, conda_package
+from tools.project import ROOT, Unusable, conda_package
 
 CLANG19 = ("clang-19", "libclang-rt-19-dev", "llvm-19")
 CONDA_PACKAGES = {

@@ -12,12 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import failure_reasons
-import wait_patterns
-from matrix_cells import Recipe
-from matrix_report import Cell, with_lists
-from outcomes import Tally, canaries, ctest, failed_case, passed_case
-from project import RELEASES, ROOT, Unusable, build, designs
+from tools import failure_reasons, wait_patterns
+from tools.matrix_cells import Recipe
+from tools.matrix_report import Cell, with_lists
+from tools.outcomes import Tally, canaries, ctest, failed_case, passed_case
+from tools.project import RELEASES, ROOT, Unusable, build, designs
 
 WRONG, DIFFERS = "is wrong", "differs from the JDK"
 GENERATED_SCHEDULES = 5_000

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
-from outcomes import Tally, failed_case, skipped_case
-from project import RELEASES, aligned_table
+from tools.outcomes import Tally, failed_case, skipped_case
+from tools.project import RELEASES, aligned_table
 
 COLUMNS = ["canaries", *RELEASES, "other"]
 

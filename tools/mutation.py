@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from project import ROOT, Unusable, output_of
+from tools.project import ROOT, Unusable, output_of
 
 Item = TypeVar("Item")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from project import ROOT, succeeds
+from tools.project import ROOT, succeeds
 
 
 def passed_case(name: str) -> Element:

@@ -1,7 +1,4 @@
-"""What the project's scripts share: running commands, building, and installing from conda-forge.
-
-A script outside tools/ adds this directory to sys.path before it imports from here.
-"""
+"""What the project's scripts share: running commands, building, and installing from conda-forge."""
 
 import argparse
 import os

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from project import ROOT, Unusable, designs, output_of, run_main
+from tools.project import ROOT, Unusable, designs, output_of, run_main
 
 # What a column of 'fjlab compare' holds.
 LONGEST = 16

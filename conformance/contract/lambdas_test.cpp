@@ -1,4 +1,4 @@
-// What the lambda forms give, and what a failure skips. hazards/ has how long their bodies live.
+// What the lambda forms give, and what a failure skips. cpp_only/ has how long their bodies live.
 #include "support/scenario.hpp"
 
 #include <algorithm>

@@ -3,12 +3,10 @@
 import csv
 import json
 import re
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import ROOT
+from tools.project import ROOT
 
 HERE = Path(__file__).resolve().parent
 RESULTS = HERE / "results.json"
@@ -52,7 +50,7 @@ def differences() -> dict[str, Difference]:
     special = {row["id"]: Difference(row["scenario"] or None, row["reason"] or None)
                for row in rows_of(HERE / "differences.tsv")}
     return {row["id"]: special.get(row["id"], Difference(row["id"], None))
-            for row in rows_of(HERE.parent / "tables" / "behaviours.tsv")
+            for row in rows_of(HERE.parent / "checklists" / "behaviours.tsv")
             if row["verdict"] == "differs"}
 
 

@@ -3,12 +3,10 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import RELEASES, Unusable, jdk_home
+from tools.project import RELEASES, Unusable, jdk_home
 
 # Updates differ in their pools too, so the tables and the seeds hold for these only.
 KNOWN = {name.removeprefix("jdk"): release for name, release in RELEASES.items()} | {

@@ -7,13 +7,9 @@ import signal
 import sys
 from typing import Any
 
-import catalogue
-import installs
-import jvms
-import scenario
-import tables
-from project import RELEASES, Unusable, between, run_main
-from tally import KINDS, Tally
+from conformance.jdks import catalogue, installs, jvms, scenario, tables
+from conformance.jdks.tally import KINDS, Tally
+from tools.project import RELEASES, Unusable, between, run_main
 
 REAL_RUNS = 20
 SCHEDULED_RUNS = 200

@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from installs import Jdk
-from scenario import HERE, Scenario
-from project import Unusable
-from recording import RECORDER, compile_java, compile_recorder, libraries
-from tally import Tally
+from conformance.jdks.installs import Jdk
+from conformance.jdks.scenario import HERE, Scenario
+from conformance.jdks.tally import Tally
+from conformance.lockstep.recording import RECORDER, compile_java, compile_recorder, libraries
+from tools.project import Unusable
 
 DEFAULT_THREAD_CAP = 512
 MOST_JVMS = 16

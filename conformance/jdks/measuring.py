@@ -3,13 +3,13 @@
 import subprocess
 from typing import Any
 
-import jvms
-from catalogue import EXAMPLES, Difference, Fault
-from installs import Jdk
-from scenario import Scenario
-from project import Unusable
-from recording import compile_java
-from tally import Tally
+from conformance.jdks import jvms
+from conformance.jdks.catalogue import EXAMPLES, Difference, Fault
+from conformance.jdks.installs import Jdk
+from conformance.jdks.scenario import Scenario
+from conformance.jdks.tally import Tally
+from conformance.lockstep.recording import compile_java
+from tools.project import Unusable
 
 DIFFERENCE_RUNS = 3
 # A first try, and how far to go on if it finds nothing: for most faults, and for a narrow race.

@@ -6,11 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import catalogue
-import scenario
-import verdicts
-from project import ROOT
-from verdicts import Cell
+from conformance.jdks import catalogue, scenario, verdicts
+from conformance.jdks.verdicts import Cell
+from tools.project import ROOT
 
 FOLDER = ROOT / "docs" / "verification"
 PAGES = [FOLDER / "faults-by-jdk.md", FOLDER / "behaviour-by-jdk.md"]

@@ -3,16 +3,13 @@
 import json
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-sys.path.append(str(Path(__file__).resolve().parents[1] / "lockstep"))
-from project import Unusable
-from recording import LIBRARY, build
+from conformance.lockstep.recording import LIBRARY, build
+from tools.project import Unusable
 
 HERE = Path(__file__).resolve().parent
 SECONDS_PER_UNIT = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}

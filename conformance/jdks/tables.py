@@ -4,13 +4,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-import catalogue
-import installs
-import measuring
-import pages
-import scenario
-import verdicts
-from project import Unusable, run_main
+from conformance.jdks import catalogue, installs, measuring, pages, scenario, verdicts
+from tools.project import Unusable, run_main
 
 SAMPLE_JDK = "21"
 # None of these depends on a race or on a short sleep.
@@ -63,7 +58,7 @@ def problems(results: dict[str, Any]) -> list[str]:
     fresh = judged(results)
     stale = [page.name for page in pages.PAGES if pages.filled(page, fresh) != page.read_text()]
     return [*contradictions(fresh),
-            *(f"{name} is stale: python3 conformance/jdks/tables.py --write"
+            *(f"{name} is stale: python3 -m conformance.jdks.tables --write"
               for name in stale + [catalogue.RESULTS.name] * (fresh != results))]
 
 

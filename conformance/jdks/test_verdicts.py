@@ -4,9 +4,7 @@ import copy
 import unittest
 from typing import Any
 
-import catalogue
-import tables
-import verdicts
+from conformance.jdks import catalogue, tables, verdicts
 
 FAULT = catalogue.Fault("a title", {"probe": ["lost"]}, source=[
     {"jdks": ["17"], "verdict": "fixed", "by": "`push`", "reason": "a reason"},

@@ -3,7 +3,7 @@
 from operator import itemgetter
 from typing import Any
 
-from catalogue import Fault
+from conformance.jdks.catalogue import Fault
 
 Cell = dict[str, Any]
 

@@ -13,12 +13,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-import planted
-import samples
-from recording import HERE, LIBRARY, Recorder, Request, Site, build
-from mutation import todays
-from project import RELEASES, Unusable, between, run_main, writable_file
-from replaying import Replayer, Result
+from conformance.lockstep import planted, samples
+from conformance.lockstep.recording import HERE, LIBRARY, Recorder, Request, Site, build
+from conformance.lockstep.replaying import Replayer, Result
+from tools.mutation import todays
+from tools.project import RELEASES, Unusable, between, run_main, writable_file
 
 DEFAULT_PRESET = "release"
 GENERATED_STEP_LIMIT = 10_000

@@ -5,10 +5,10 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from recording import HERE
-from mutation import Copy, edited
-from project import Unusable
-from replaying import launcher
+from conformance.lockstep.recording import HERE
+from conformance.lockstep.replaying import launcher
+from tools.mutation import Copy, edited
+from tools.project import Unusable
 
 PRESET = "clang-debug"
 # An error may make the port loop without a step, which no trace can interrupt.

@@ -11,8 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import RELEASES, ROOT, Unusable, jdk_home
+from tools.project import RELEASES, ROOT, Unusable, jdk_home
 
 HERE = Path(__file__).resolve().parent
 LIBRARY = ROOT / "explorer" / "scenarios"

@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Iterable
 
-from recording import HERE
+from conformance.lockstep.recording import HERE
 
 LONGEST_SAMPLE = 6000
 

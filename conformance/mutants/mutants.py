@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from matrix_quick import DIFFERS, WRONG
-from mutation import Copy, edited, todays
-from project import ROOT, Unusable, between, run_main
+from tools.matrix_quick import DIFFERS, WRONG
+from tools.mutation import Copy, edited, todays
+from tools.project import ROOT, Unusable, between, run_main
 
 HERE = Path(__file__).resolve().parent
 SCHEDULES = 20_000

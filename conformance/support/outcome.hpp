@@ -1,4 +1,4 @@
-// What a scenario observed, as text in the notation of tables/behaviours.tsv.
+// What a scenario observed, as text in the notation of checklists/behaviours.tsv.
 #pragma once
 
 #include <concepts>

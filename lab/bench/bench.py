@@ -6,11 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-import chart
-from contenders import (BUILD, DESIGN, FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SCALING, SUBMITTING,
-                        Contender, assemble)
-from project import Unusable, aligned_table, between, writable_file
-from results import PEERS, Results
+from lab.bench import chart
+from lab.bench.contenders import (BUILD, DESIGN, FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SCALING,
+                                  SUBMITTING, Contender, assemble)
+from lab.bench.results import PEERS, Results
+from tools.project import Unusable, aligned_table, between, writable_file
 
 WORKLOADS = (*FORKING, LAMBDA_FIB, *LOOPS, *SUBMITTING, *DESIGN, *SCALING)
 AT_TWO_THREADS_ONLY = ("blocking", "rampUp", "wakeUp", *SCALING)

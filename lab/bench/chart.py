@@ -6,8 +6,8 @@ from pathlib import Path
 import matplotlib  # type: ignore
 from matplotlib.figure import Figure  # type: ignore
 
-from contenders import OWN_JDK
-from results import Results
+from lab.bench.contenders import OWN_JDK
+from lab.bench.results import Results
 
 COLUMNS = 3
 

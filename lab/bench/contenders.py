@@ -1,12 +1,11 @@
 """Who is measured, and how to get one figure out of each."""
 
 import json
-import sys
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import RELEASES, ROOT, Unusable, conda_package, designs, jdk_home, output_of, succeeds
+from tools.project import (RELEASES, ROOT, Unusable, conda_package, designs, jdk_home, output_of,
+                           succeeds)
 
 HERE = Path(__file__).resolve().parent
 BUILD = ROOT / "build" / "bench" / "lab" / "bench"

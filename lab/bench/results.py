@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from contenders import FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SUBMITTING, Sample
+from lab.bench.contenders import FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SUBMITTING, Sample
 
 PEERS = ("oneTBB", "OpenMP", "Taskflow")
 

@@ -1,7 +1,7 @@
 set(patterns
   lab/cite/*.py lab/cite/*.tsv lab/cite/*.json tools/gtests.py tools/project.py
   jdk7_variant/*pp jdk8_variant/*pp port/*pp
-  conformance/*_test.cpp conformance/mutants/mutants.json conformance/tables/members_elsewhere.tsv
+  conformance/*_test.cpp conformance/mutants/mutants.json conformance/checklists/members_elsewhere.tsv
   conformance/jdks/*.py conformance/jdks/*.json explorer/scenarios/*.json
   docs/learn/defects.md docs/learn/jdk8-to-today.md)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
@@ -19,7 +19,7 @@ endforeach()
 
 set(map ${CMAKE_CURRENT_BINARY_DIR}/source_map.json)
 add_custom_command(OUTPUT ${map}
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/source_map.py ${map}
+  COMMAND ${FORKJOIN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/source_map.py ${map}
   DEPENDS ${inputs}
   VERBATIM)
 

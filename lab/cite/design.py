@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sources import Definition, Json, Row, StaleMap, read_definitions, read_table
+from lab.cite.sources import Definition, Json, Row, StaleMap, read_definitions, read_table
 
 RELEASES = {"jdk7": "7u161", "jdk8": "8u472"}
 # Where the members of a Java class went, if not only to a class of its name. "" is no class.

@@ -12,17 +12,15 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from design import RELEASES, Design, Method
-from sources import HERE, ROOT, Definition, read_table
-
-sys.path.append(str(ROOT / "tools"))
-from gtests import Test, tests_in
-from project import output_of, run_main, succeeds
+from lab.cite.design import RELEASES, Design, Method
+from lab.cite.sources import HERE, ROOT, Definition, read_table
+from tools.gtests import Test, tests_in
+from tools.project import output_of, run_main, succeeds
 
 BUILD = ROOT / "build" / "coverage"
 # The suite's directories, and the designs that each is compiled for.
-SUITES = {"jdk7": ["contract", "differences", "hazards"],
-          "jdk8": ["contract", "differences", "hazards", "jdk8_only"]}
+SUITES = {"jdk7": ["contract", "differences", "cpp_only"],
+          "jdk8": ["contract", "differences", "cpp_only", "jdk8_only"]}
 MOST_TESTS = 3
 # A line that only a race reaches is seldom reached each time.
 REPEATS = 3

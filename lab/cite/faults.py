@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-import later_jdks
-import methods
-from design import Design, briefs
-from sources import ROOT, Definition, Json, StaleMap
+from lab.cite import later_jdks, methods
+from lab.cite.design import Design, briefs
+from lab.cite.sources import ROOT, Definition, Json, StaleMap
 
 PAGE = ROOT / "docs" / "learn" / "defects.md"
 SECTION = re.compile(r"^### (K\d+): .* \((.*)\)\n\n((?s:.*?))\n\n(?=##)", re.M)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-import invariants
-import later_jdks
-from design import Design, Member, Method
-from sources import ROOT, Definition, Json, Row, StaleMap, read_rows, read_table
+from lab.cite import invariants, later_jdks
+from lab.cite.design import Design, Member, Method
+from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_rows, read_table
 
 # The types that hold what Java keeps in the pool or the worker. "" is no class.
 PARTS = ["Ring", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
-ABSENT = read_rows(ROOT / "conformance" / "tables" / "members_elsewhere.tsv")
+ABSENT = read_rows(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
 NO_MEMBER = {
     "class": "The class itself, outside its methods and fields. The manual's docs/learn/{}.md "
              "describes the design.",

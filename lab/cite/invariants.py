@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from design import RELEASES, Design, Method, briefs
-from sources import EXCERPT_LINES, Definition, Json, StaleMap, lines_of, variant_sources
+from lab.cite.design import RELEASES, Design, Method, briefs
+from lab.cite.sources import EXCERPT_LINES, Definition, Json, StaleMap, lines_of, variant_sources
 
 ID = re.compile(r"\bJ[78]-[A-Z]+-\d+\b")
 DEFINITION = re.compile(rf"({ID.pattern}): ")

@@ -8,9 +8,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import RELEASES, jdk_home
-from outline import Declaration, declarations
+from lab.cite.outline import Declaration, declarations
+from tools.project import RELEASES, jdk_home
 
 TABLE = Path(__file__).resolve().with_name("java_lines.tsv")
 CLASSES = ["ForkJoinPool", "ForkJoinTask", "ForkJoinWorkerThread", "RecursiveAction",

@@ -3,15 +3,10 @@
 import functools
 import json
 import re
-import sys
 from collections.abc import Iterable, Sequence
 
-from sources import ROOT, Json, StaleMap
-
-sys.path.append(str(ROOT / "conformance" / "jdks"))
-import catalogue
-import pages
-import scenario
+from conformance.jdks import catalogue, pages, scenario
+from lab.cite.sources import ROOT, Json, StaleMap
 
 RESULTS = catalogue.load_results()
 FAULTS = catalogue.faults()

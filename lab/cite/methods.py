@@ -4,11 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 
-import exercised
-import invariants
-import later_jdks
-from design import Design, Member, Method
-from sources import ROOT, Json
+from lab.cite import exercised, invariants, later_jdks
+from lab.cite.design import Design, Member, Method
+from lab.cite.sources import ROOT, Json
 
 REPAIR = re.compile(r"Repair (K\d+)")
 

@@ -7,13 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import faults
-import fields
-import invariants
-import methods
-import topics
-from design import RELEASES, Design
-from sources import ROOT, SHARED_SOURCES, Json, StaleMap
+from lab.cite import faults, fields, invariants, methods, topics
+from lab.cite.design import RELEASES, Design
+from lab.cite.sources import ROOT, SHARED_SOURCES, Json, StaleMap
 
 
 def git(*arguments: str) -> str:

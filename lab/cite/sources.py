@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outline import declarations
+from lab.cite.outline import declarations
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

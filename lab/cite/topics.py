@@ -6,12 +6,10 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-import later_jdks
-from design import Design, briefs
-from sources import HERE, ROOT, Json, StaleMap
-
-sys.path.append(str(ROOT / "tools"))
-from project import Unusable, run_main
+from lab.cite import later_jdks
+from lab.cite.design import Design, briefs
+from lab.cite.sources import HERE, Json, StaleMap
+from tools.project import Unusable, run_main
 
 TOPICS = json.loads((HERE / "topics.json").read_text())
 RUNS = 5
@@ -45,7 +43,7 @@ def entries(designs: list[Design]) -> Iterator[Json]:
 def seen_on(topic: Json) -> list[str]:
     """The JDKs on which each run meets the scenario's expectations, and hangs only if it should."""
     result = subprocess.run(
-        [sys.executable, "-B", ROOT / "conformance" / "jdks" / "jdks.py",
+        [sys.executable, "-B", "-m", "conformance.jdks.jdks",
          topic["command"].split()[1], "--no-ports", "--json", f"--runs={RUNS}", "--time-limit=5"],
         stdout=subprocess.PIPE, text=True, check=False)
     if result.returncode not in (0, 1):

@@ -5,13 +5,11 @@ import json
 import lzma
 import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from project import ROOT, Unusable, between, run_main, succeeds
+from tools.project import ROOT, Unusable, between, run_main, succeeds
 
 BUILD = ROOT / "build/fuzz"
 LONGEST_INPUT = 16_384

@@ -6,8 +6,8 @@ import lzma
 import os
 from typing import Any
 
-from fjlab_case import FjlabCase
-from project import ROOT
+from lab.tests.fjlab_case import FjlabCase
+from tools.project import ROOT
 
 JDKS = (7, 8, 11, 17, 21, 25)
 BLOCKED, STRANDED, CORRUPT = "blocked-workers", "stranded-work", "corrupt-counts"

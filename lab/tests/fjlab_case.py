@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from scratch_case import ScratchCase
+from tools.scratch_case import ScratchCase
 
 # A copy of a design is its owner's to break.
 os.environ["FJLAB_VARIANTS"] = "jdk7,jdk8"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from fjlab_case import FjlabCase
-from test_explore import FIRST_SEEDS, faults
+from lab.tests.fjlab_case import FjlabCase
+from lab.tests.test_explore import FIRST_SEEDS, faults
 
 
 class Audit(FjlabCase):

@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
-from fjlab_case import FjlabCase
-from project import ROOT
+from lab.tests.fjlab_case import FjlabCase
+from tools.project import ROOT
 
 VARIANTS = ("jdk7", "jdk8")
 PACKAGE = "java.util.concurrent."
@@ -82,7 +82,7 @@ class Methods(CiteCase):
         cited = {(variant, method["name"]): [test["name"] for test in method["tests"]]
                  for variant in VARIANTS
                  for method in self.report("cite", variant, "--list")["methods"] if method["tests"]}
-        self.assertEqual(cited, measured, "python3 lab/cite/exercised.py measures them again")
+        self.assertEqual(cited, measured, "python3 -m lab.cite.exercised measures them again")
 
 
 class Everything(CiteCase):
@@ -136,7 +136,8 @@ class Everything(CiteCase):
         for variant in VARIANTS:
             self.check_all_resolve([variant], [
                 f"{row['class']}.{'<init>' if row['class'].split('.')[-1] == name else name}"
-                for row in rows_of("conformance/tables/members.tsv") if row["variant"] == variant
+                for row in rows_of("conformance/checklists/members.tsv")
+                if row["variant"] == variant
                 for name in row["names"].split()])
 
     def test_every_java_line_resolves_to_the_innermost_declaration_around_it(self) -> None:

@@ -6,8 +6,8 @@ A scenario's own `expect`s are part of the claim: one that fails gives the run a
 import re
 from typing import Any
 
-from fjlab_case import FjlabCase
-from project import ROOT
+from lab.tests.fjlab_case import FjlabCase
+from tools.project import ROOT
 
 
 def about(run: Any, task: str, *kinds: str) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fjlab_case import FjlabCase
+from lab.tests.fjlab_case import FjlabCase
 
 NAMES = ["sum", "fib", "queens", "sort", "unbalanced", "submitters", "blocking"]
 

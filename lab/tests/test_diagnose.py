@@ -3,9 +3,10 @@
 import os
 import re
 
-from diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, GROWTH, JDKS, NONE, SPINNING, STRANDED,
-                           STUCK, DiagnoseCase, dump, everything, infos, line, samples)
-from project import ROOT
+from lab.tests.diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, GROWTH, JDKS, NONE, SPINNING,
+                                     STRANDED, STUCK, DiagnoseCase, dump, everything, infos, line,
+                                     samples)
+from tools.project import ROOT
 
 HEALTHY = ("unused idle wide busy recursive joining joiningManaged managed futureJoin contended "
            "partlyBlocked terminated otherPool parallelStream carriersIdle carriersBusy "

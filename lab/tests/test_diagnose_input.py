@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, STUCK, DiagnoseCase, dump, everything, infos,
-                           line, samples)
+from lab.tests.diagnose_case import (BLOCKED, CORRUPT, DEADLOCK, STUCK, DiagnoseCase, dump,
+                                     everything, infos, line, samples)
 
 
 def shortened(text: str, top: int, bottom: int = 0) -> str:

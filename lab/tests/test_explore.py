@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from fjlab_case import FjlabCase
-from project import ROOT
+from lab.tests.fjlab_case import FjlabCase
+from tools.project import ROOT
 
 # What the explorer finds in exact mode, on JDK 7 and on JDK 8.
 DEFECTS = {

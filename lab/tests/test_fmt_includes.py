@@ -2,7 +2,7 @@
 
 import unittest
 
-from project import ROOT
+from tools.project import ROOT
 
 SOURCES = {file.relative_to(ROOT).as_posix(): file.read_text()
            for file in (ROOT / "lab").rglob("*.[ch]pp")}

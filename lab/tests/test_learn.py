@@ -3,9 +3,9 @@
 import itertools
 import re
 
-import lessons
-from fjlab_case import FjlabCase
-from project import RELEASES, ROOT
+from lab.tests.fjlab_case import FjlabCase
+from tools import lessons
+from tools.project import RELEASES, ROOT
 
 
 def cells(row: str) -> list[str]:

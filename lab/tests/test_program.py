@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from fjlab_case import FjlabCase
+from lab.tests.fjlab_case import FjlabCase
 
 FINDING = ("explore", "K5", "--variant", "jdk8", "--exact", "--schedules", 1)
 TOKEN = "jdk8-exact-fj"

@@ -9,7 +9,7 @@ import statistics
 import subprocess
 from xml.etree import ElementTree
 
-from fjlab_case import FjlabCase
+from lab.tests.fjlab_case import FjlabCase
 
 PAST_THE_LIMIT = ("sum", "--size", "3,30000,30001", "--parallelism", 1, "--max-threads", 8,
                   "--runs", 1)

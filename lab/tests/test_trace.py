@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from causes import CAUSES
-from fjlab_case import FjlabCase
-from project import ROOT
+from lab.tests.causes import CAUSES
+from lab.tests.fjlab_case import FjlabCase
+from tools.project import ROOT
 
 
 def events(run: Any, kind: str) -> list[Any]:

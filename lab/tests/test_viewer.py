@@ -6,8 +6,8 @@ import unittest
 from typing import Any
 from xml.etree import ElementTree
 
-from browser_case import BrowserCase
-from causes import CAUSES
+from lab.tests.browser_case import BrowserCase
+from lab.tests.causes import CAUSES
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 

@@ -1,7 +1,7 @@
 """The check of references finds each kind of fault."""
 
-from references import problems
-from scratch_case import ScratchCase
+from tools.manual.references import problems
+from tools.scratch_case import ScratchCase
 
 SOURCE = "// J8-DEQUE-1: so it is.\nvoid push() {\n  step();\n}\n\nvoid pop() {}\n"
 

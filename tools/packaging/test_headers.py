@@ -5,7 +5,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from project import ROOT
+from tools.project import ROOT
 
 INCLUDES = sorted(ROOT.glob("*/include"))
 PUBLIC = [str(header.relative_to(include)) for include in INCLUDES

@@ -10,8 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from project import ROOT
-from scratch_case import ScratchCase
+from tools.project import ROOT
+from tools.scratch_case import ScratchCase
 
 CONSUMER = ROOT / "tools" / "packaging" / "consumer"
 SANITIZED = ROOT / "tools" / "packaging" / "sanitized"

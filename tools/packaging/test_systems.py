@@ -9,8 +9,8 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from project import ROOT
-from test_packaging import BUILD, CXX, SANITIZED, STRICT, SUMS, OutsideCase
+from tools.packaging.test_packaging import BUILD, CXX, SANITIZED, STRICT, SUMS, OutsideCase
+from tools.project import ROOT
 
 TOOLS = Path(os.environ["FORKJOIN_SYSTEMS"])
 

@@ -7,7 +7,7 @@ add_custom_target(release_programs DEPENDS release_replay)
 
 # They cannot be changed to suit a later compiler's warnings.
 add_compile_options(-w)
-file(GLOB manuals CONFIGURE_DEPENDS */examples.md)
+file(GLOB manuals CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/conformance/releases/*/examples.md)
 foreach(manual IN LISTS manuals)
   cmake_path(GET manual PARENT_PATH folder)
   cmake_path(GET folder FILENAME release)

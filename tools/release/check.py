@@ -7,16 +7,17 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from surface import BUILD, answer_to, offered_names
-from tokens import read_runs, replayed
+from tools.project import ROOT
+from tools.release.surface import BUILD, answer_to, offered_names
+from tools.release.tokens import read_runs, replayed
 
-HERE = Path(__file__).resolve().parent
+STORED = ROOT / "conformance" / "releases"
 PROGRAMS = BUILD / "tools" / "release"
 REPLAY = PROGRAMS / "release_replay"
 
 
 def releases() -> list[Path]:
-    folders = [pin.parent for pin in HERE.glob("*/examples.md")]
+    folders = [pin.parent for pin in STORED.glob("*/examples.md")]
     return sorted(folders, key=lambda folder: [int(part) for part in folder.name.split(".")])
 
 

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from check import HERE, REPLAY
-from project import ROOT, output_of
-from surface import FJLAB, answer_to, offered_names, scenario_names
-from tokens import replayed, write_runs
+from tools.project import ROOT, output_of
+from tools.release.check import REPLAY, STORED
+from tools.release.surface import FJLAB, answer_to, offered_names, scenario_names
+from tools.release.tokens import replayed, write_runs
 
 Key = TypeVar("Key")
 LONGEST_TOKEN = 6000
@@ -93,7 +93,7 @@ def record(folder: Path, replay: Path) -> None:
     record_scenarios(folder)
     (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(offered_names())))
     answers = [f"{json.dumps(command)}: {json.dumps(sorted(answer_to(command)))}"
-               for command in (HERE / "commands.txt").read_text().splitlines()]
+               for command in Path(__file__).with_name("commands.txt").read_text().splitlines()]
     (folder / "commands.json").write_text("{\n" + ",\n".join(answers) + "\n}\n")
     runs = replayed(replay, folder, dict.fromkeys(choose_tokens(folder, replay)))
     write_runs(folder, [run for run in runs if not run.outcome.startswith("refused")])
@@ -103,7 +103,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./run release record", description=__doc__)
     parser.add_argument("version", help="such as 0.2")
     version = parser.parse_args().version
-    folder = HERE / version
+    folder = STORED / version
     if not re.fullmatch(r"\d+\.\d+", version):
         parser.error(f"'{version}' is not a version such as 0.2")
     if folder.exists():

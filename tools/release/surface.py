@@ -4,14 +4,12 @@ import json
 import re
 import shlex
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))
-from project import ROOT, output_of
+from tools.project import ROOT, output_of
 
 BUILD = ROOT / "build" / "release"
 FJLAB = BUILD / "lab" / "fjlab"

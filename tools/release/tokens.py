@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from project import output_of
+from tools.project import output_of
 
 FILE = "tokens.tsv.gz"
 

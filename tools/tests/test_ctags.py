@@ -2,8 +2,8 @@
 
 import shutil
 
-from project import ROOT
-from scratch_case import ScratchCase
+from tools.project import ROOT
+from tools.scratch_case import ScratchCase
 
 BSD = "echo 'ctags: illegal option -- -' >&2; exit 1"
 UNIVERSAL = "echo 'Universal Ctags 6.1.0'"

@@ -2,7 +2,7 @@
 
 import sys
 
-from scratch_case import ScratchCase, tiny_project
+from tools.scratch_case import ScratchCase, tiny_project
 
 SOUND = {
     "port/CMakeLists.txt": "add_custom_target(low)",
@@ -10,8 +10,8 @@ SOUND = {
     "port/include/low.hpp": "#include <atomic>  // lab/ uses it",
     "one_variant/include/one.hpp": "#include <low.hpp>",
     "two_variant/two.cpp": "",
-    "conformance/check.py": "import project",
-    "lab/report.py": "import check",
+    "conformance/check.py": "from tools import project",
+    "lab/report.py": "from conformance import check",
 }
 FAULTS = [
     ("port/include/low.hpp", "#include <one.hpp>", "low.hpp:2: port/ may not know one_variant/"),
@@ -21,7 +21,7 @@ FAULTS = [
     ("two_variant/two.cpp", "auto now = std::chrono::steady_clock::now();", "use steady_clock"),
     ("two_variant/two.cpp", "#ifdef FAST", "may not use #ifdef"),
     ("lab/order.cpp", "std::ranges::stable_sort(all);", "order.cpp:1: stable_sort does not build"),
-    ("conformance/check.py", "from report import x", "check.py:2: conformance/ may not know lab/"),
+    ("conformance/check.py", "import lab.report", "check.py:2: conformance/ may not know lab/"),
     ("conformance/check.py", 'ROOT / "lab" / "a"', "check.py:3: conformance/ may not know lab/"),
     ("port/CMakeLists.txt", "add_dependencies(low high)", "low in port/ may not link high in lab/"),
 ]
@@ -33,7 +33,8 @@ class LayersTest(ScratchCase):
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             with (self.scratch / name).open("a") as file:
                 print(text, file=file)
-        return self.outcome(sys.executable, self.scratch / "tools/layers.py", status=status).stdout
+        return self.outcome(sys.executable, "-m", "tools.layers", status=status,
+                            cwd=self.scratch).stdout
 
     def test_a_sound_tree_passes_and_then_each_fault_is_reported_once(self) -> None:
         tiny_project(self.scratch, "add_subdirectory(port)\nadd_subdirectory(lab)")

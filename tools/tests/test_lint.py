@@ -5,9 +5,8 @@ import sys
 import unittest
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))
-from project import ROOT
-from scratch_case import ScratchCase, tiny_project
+from tools.project import ROOT
+from tools.scratch_case import ScratchCase, tiny_project
 
 PROJECT = """
 enable_language(CXX)
@@ -36,7 +35,7 @@ class LintTest(ScratchCase):
             (self.scratch / "lab" / name).write_text(code.format(Path(name).stem))
 
     def lint(self, *files: str, status: int) -> str:
-        return self.outcome(sys.executable, "tools/lint.py", *files, status=status,
+        return self.outcome(sys.executable, "-m", "tools.lint", *files, status=status,
                             cwd=self.scratch).stdout
 
     def test_a_sound_tree_passes_and_then_a_fault_in_each_source_is_reported_once(self) -> None:

@@ -10,8 +10,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
-import long_run
-from project import Unusable
+from tools import long_run
+from tools.project import Unusable
 
 
 class Ledger(unittest.TestCase):
@@ -35,7 +35,7 @@ class Ledger(unittest.TestCase):
         words = ["long", "lockstep", str(self.ledger), "--variant", "jdk7", "--piece", "3",
                  "--goal", str(goal)]
         with (mock.patch.object(sys, "argv", words), mock.patch("subprocess.run", self.lockstep),
-              mock.patch("long_run.digest_of", return_value=self.code),
+              mock.patch("tools.long_run.digest_of", return_value=self.code),
               redirect_stdout(io.StringIO()) as table, redirect_stderr(io.StringIO())):
             return long_run.main(), " ".join(table.getvalue().splitlines()[-1].split())
 

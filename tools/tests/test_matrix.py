@@ -9,8 +9,8 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from project import ROOT
-from scratch_case import ScratchCase, tiny_project
+from tools.project import ROOT
+from tools.scratch_case import ScratchCase, tiny_project
 
 PROJECT = """
 enable_testing()
@@ -38,7 +38,7 @@ class MatrixCase(ScratchCase):
         tiny_project(self.scratch, PROJECT + cmake)
         with (self.scratch / "tools" / "wait_patterns.py").open("a") as patterns:
             patterns.write("MOST_JOINS = {2: 1}\n")
-        result = self.outcome(sys.executable, self.scratch / "tools" / "matrix.py", *arguments,
+        result = self.outcome(sys.executable, "-m", "tools.matrix", *arguments, cwd=self.scratch,
                               status=status, env=os.environ | environment)
         return result.stderr + result.stdout if status == 2 else result.stdout
 

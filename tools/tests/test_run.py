@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import unittest
 
-from scratch_case import ScratchCase, tiny_project
+from tools.scratch_case import ScratchCase, tiny_project
 
 PROJECT = """
 file(COPY fjlab DESTINATION lab)

@@ -4,16 +4,12 @@ import gzip
 import json
 import re
 import shutil
-import sys
 import unittest
-from pathlib import Path
 from typing import Any
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))
-import lessons
-import wait_patterns
-from project import RELEASES, ROOT, designs
-from scratch_case import ScratchCase
+from tools import lessons, wait_patterns
+from tools.project import RELEASES, ROOT, designs
+from tools.scratch_case import ScratchCase
 
 
 class VariantTest(ScratchCase):
@@ -74,7 +70,7 @@ class VariantTest(ScratchCase):
     def test_a_bad_name_is_refused_and_leaves_nothing(self) -> None:
         before = set(self.tree.rglob("*"))
         for cause, names in {
-                "taken": ["jdk7", "sim", "latch", "onetbb", "runtime", "jdk8_tsan"],
+                "taken": ["jdk7", "sim", "latch", "onetbb", "support", "jdk8_tsan"],
                 "keyword": ["class", "and", "linux", "std", "tracing", "simulated"],
                 "not a name": ["Mine", "../mine", "my-own", "8", "", "a__b"],
                 "too long": ["a" * 17]}.items():

@@ -2,7 +2,7 @@
 
 import unittest
 
-from wait_patterns import MOST_JOINS, always_ends, candidates, in_words
+from tools.wait_patterns import MOST_JOINS, always_ends, candidates, in_words
 
 CANDIDATES = {in_words(pattern): pattern for size in MOST_JOINS for pattern in candidates(size)}
 

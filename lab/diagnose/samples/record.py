@@ -13,13 +13,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path += [str(HERE.parents[2] / folder)
-             for folder in ("conformance/jdks", "conformance/lockstep", "tools")]
-from installs import KNOWN, Jdk, find
-from project import Unusable, output_of, run_main
-from recording import compile_java
+from conformance.jdks.installs import KNOWN, Jdk, find
+from conformance.lockstep.recording import compile_java
+from tools.project import Unusable, output_of, run_main
 
+HERE = Path(__file__).resolve().parent
 # The cases that only some JDKs can show.
 ONLY = {"futureJoin": range(8, 99), "parallelStream": range(8, 99), "common": range(8, 99),
         "commonOfZero": range(8, 99), "refusedSpare": range(8, 99), "joinOrder": range(7, 8),

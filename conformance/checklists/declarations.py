@@ -2,14 +2,12 @@
 
 import csv
 import re
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
-from gtests import TEST, tests_in
+from tools.gtests import TEST, tests_in
 
-TEST_DIRECTORIES = ["contract", "differences", "hazards", "jdk8_only", "runtime"]
+TEST_DIRECTORIES = ["contract", "differences", "cpp_only", "jdk8_only", "port_only"]
 
 INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 
@@ -35,7 +33,7 @@ class Test(NamedTuple):
 
 
 def read_table(root: Path, name: str) -> list[Row]:
-    with (root / "conformance" / "tables" / name).open(encoding="utf-8-sig", newline="") as file:
+    with (root / "conformance/checklists" / name).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 

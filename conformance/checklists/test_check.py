@@ -2,10 +2,10 @@
 
 import shutil
 
-from check import find_problems
-from declarations import expand
-from project import ROOT
-from scratch_case import ScratchCase
+from conformance.checklists.check import find_problems
+from conformance.checklists.declarations import expand
+from tools.project import ROOT
+from tools.scratch_case import ScratchCase
 
 QUEUES = "conformance/contract/queues_test.cpp"
 
@@ -18,9 +18,9 @@ GAPS = [
     (QUEUES, '"steals=5"', '"steals=50"', "expects 'steals=5' of jdk7"),
     (QUEUES, '"steals=5"', 'perVariant("steals=5", "steals=5")', "branches on the variant"),
     (QUEUES, "TakingASubmission", "DISABLED_TakingASubmission", "disables a test"),
-    (QUEUES, "TakingASubmission", "Renamed", "coverage.md is stale"),
+    ("conformance/differences/joining_test.cpp", "JoiningAFork", "Renamed", "md is stale"),
     ("docs/learn/observable-behaviour.md", " ctl_idle ", " ", "omits ctl_idle"),
-    ("conformance/tables/members.tsv", " scan ", " scanned ", "lacks ForkJoinPool.scanned"),
+    ("conformance/checklists/members.tsv", " scan ", " scanned ", "lacks ForkJoinPool.scanned"),
     ("jdk8_variant/scanning.cpp", "  // helper", "", "tryInactivate must be either"),
 ]
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Check that the suite covers every entry of its tables, and the variants every JDK member."""
 
 import argparse
@@ -8,8 +7,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-import pages
-from declarations import Row, Test, facts_of, in_port_terms, read_table, read_tests, test_sources
+from conformance.checklists import pages
+from conformance.checklists.declarations import (Row, Test, facts_of, in_port_terms, read_table,
+                                                 read_tests, test_sources)
 
 VARIANTS = ["jdk7", "jdk8"]
 VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
@@ -102,22 +102,18 @@ def check_page(path: Path, text: str, write: bool) -> Iterator[str]:
     if write:
         path.write_text(text, encoding="utf-8")
     elif not path.exists() or path.read_text(encoding="utf-8-sig") != text:
-        yield f"{path.name} is stale: run conformance/tables/check.py --write"
+        yield f"{path.name} is stale: python3 -m conformance.checklists.check --write"
 
 
 def find_problems(root: Path, write: bool) -> Iterator[str]:
     tests, problems = read_tests(root)
     excuses = read_table(root, "excused.tsv")
     behaviours = {row["id"]: row for row in read_table(root, "behaviours.tsv")}
-    sections = {
-        "Cases of the JSR-166 TCK":
-            {row["case"]: row["variants"] for row in read_table(root, "tck.tsv")},
-        "Behaviours of the real JDKs":
-            {f"row:{name}": row["verdict"] for name, row in behaviours.items()},
-        "Hazards of a C++ port":
-            {f"hazard:{row['id']}": row["hazard"] for row in read_table(root, "hazards.tsv")},
+    items = {
+        **{row["case"]: row["variants"] for row in read_table(root, "tck.tsv")},
+        **{f"row:{name}": row["verdict"] for name, row in behaviours.items()},
+        **{f"hazard:{row['id']}": row["hazard"] for row in read_table(root, "hazards.tsv")},
     }
-    items = {item: about for section in sections.values() for item, about in section.items()}
 
     yield from problems
     yield from check_declarations(set(items), tests, excuses)
@@ -135,14 +131,12 @@ def find_problems(root: Path, write: bool) -> Iterator[str]:
     for name in sorted(differing ^ set(pages.rows_on_page(page))):
         yield f"{differences.name} {'omits' if name in differing else 'should not list'} {name}"
     yield from check_page(differences, pages.differences_page(page, behaviours, tests), write)
-    yield from check_page(root / "conformance" / "coverage.md",
-                          pages.coverage_page(sections, tests, excuses), write)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true",
-                        help="bring coverage.md and observable-behaviour.md up to date")
+                        help="bring observable-behaviour.md up to date")
     problems = list(find_problems(Path(__file__).resolve().parents[2], parser.parse_args().write))
     print("\n".join(problems) or "every entry is covered or excused")
     return 1 if problems else 0
