@@ -23,12 +23,12 @@ class Check(NamedTuple):
 
 
 SHARED = ("port", "jdk7_variant", "jdk8_variant", "explorer/sim", "explorer/include/forkjoin/sim",
-          "explorer/scenario")
+          "explorer/language")
 CHECKS = {
     "lockstep": Check(("lockstep",), "runs", "steps", 500_000_000, 5_000,
                       (*SHARED, "explorer/scenarios", "conformance/lockstep")),
     "explore": Check(("explore", "generated"), "schedules", "runs", 2_000_000, 20_000,
-                     (*SHARED, "explorer/search", "explorer/runner")),
+                     (*SHARED, "explorer/search")),
 }
 SOURCE_SUFFIXES = {".cpp", ".hpp", ".java", ".json"}
 

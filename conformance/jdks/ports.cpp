@@ -1,13 +1,13 @@
 // Runs a scenario on each port, in exact mode, and prints how each run went as the JVMs do.
-#include "runner/scenario_explorer.hpp"
-
-#include <forkjoin/scenario/file.hpp>
+#include "language/exploring.hpp"
 
 #include <algorithm>
 #include <iostream>
 #include <span>
 
 #include <nlohmann/json.hpp>
+
+#include "language/file.hpp"
 
 namespace {
 
@@ -30,7 +30,7 @@ const char* kindOf(const Finding& finding) {
   }
 }
 
-Json runOnce(const forkjoin::scenario::Scenario& scenario, fjlab::Target target,
+Json runOnce(const forkjoin::scenario::Scenario& scenario, forkjoin::scenario::Target target,
              std::uint64_t seed) {
   std::ptrdiff_t peak = 0;
   forkjoin::ExploreOptions options{.schedules = 1, .seed = seed, .shrink = false};
@@ -41,7 +41,8 @@ Json runOnce(const forkjoin::scenario::Scenario& scenario, fjlab::Target target,
                                         [](const auto& thread) { return thread.isWorker; }));
   };
   bool mainFinished = false;
-  const auto report = fjlab::exploreScenario(scenario, target, options, nullptr, &mainFinished);
+  const auto report =
+      forkjoin::scenario::exploreScenario(scenario, target, options, nullptr, &mainFinished);
 
   Json findings = Json::object();
   if (!mainFinished) findings["unfinished"] = "main did not reach its end";
@@ -64,7 +65,8 @@ int main(int count, char** words) {
     const std::uint64_t first = std::stoull(arguments[2]);
     const std::uint64_t end = first + std::stoull(arguments[3]);
     Json outcomes = Json::object();
-    for (const fjlab::Target target : fjlab::chooseTargets(&scenario, "", true, std::nullopt)) {
+    for (const forkjoin::scenario::Target target :
+         forkjoin::scenario::chooseTargets(&scenario, "", true, std::nullopt)) {
       for (std::uint64_t seed = first; seed < end; ++seed) {
         outcomes[target.variantName()].push_back(runOnce(scenario, target, seed));
       }

@@ -1,8 +1,9 @@
 // Checks a scenario file, and prints it with every default written out, as the Java side needs it.
-#include <forkjoin/scenario/file.hpp>
 
 #include <iostream>
 #include <span>
+
+#include "language/file.hpp"
 
 int main(int count, char** words) {
   namespace scenario = forkjoin::scenario;

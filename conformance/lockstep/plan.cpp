@@ -2,11 +2,11 @@
 //
 // A request is a line "VARIANT SEED STEP_LIMIT [FILE]" on standard input. Without a file the seed
 // also chooses the scenario. A file that the variant cannot run is left out of the plan.
-#include <forkjoin/scenario/file.hpp>
-#include <forkjoin/scenario/generator.hpp>
 
 #include <iostream>
 
+#include "language/file.hpp"
+#include "language/generator.hpp"
 #include "trace_format.hpp"
 
 namespace {

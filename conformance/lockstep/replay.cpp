@@ -8,8 +8,6 @@
 // Usage: lockstep_replay [--stop-at-mismatch [DESIGN] | --methods]. A design that is named, such as
 // a copy, takes the place of each trace's own. With --methods, the details have a line for each
 // step: its place in the Java, its place in the port, and the method that `fjlab trace` gives it.
-#include <forkjoin/scenario/interpreter.hpp>
-#include <forkjoin/scenario/round_robin.hpp>
 #include <forkjoin/trace.hpp>
 
 #include <iostream>
@@ -17,6 +15,8 @@
 
 #include "designs.hpp"
 #include "follower.hpp"
+#include "language/interpreter.hpp"
+#include "language/round_robin.hpp"
 #include "trace/run.hpp"
 
 namespace {
@@ -56,10 +56,10 @@ void printMethods(const lockstep::Trace& trace, const forkjoin::tracing::Run& ru
 
 bool replay(const lockstep::Trace& trace, const forkjoin::about::Description* design,
             bool withMethods) {
-  const auto variant = trace.variant == "jdk7" ? scenario::Variant::jdk7 : scenario::Variant::jdk8;
+  if (design == nullptr) design = sim::findDesign(trace.variant);
   sim::Simulation simulation(scenario::settingsFor(trace.scenario));
   auto interpreter = scenario::Interpreter::create(
-      trace.scenario, {.variant = variant, .exact = true, .keepTasks = false, .design = design});
+      trace.scenario, {.design = design, .exact = true, .keepTasks = false});
   forkjoin::Trace told(trace.variant);
   const auto tell = [&, record = told.recorder()](const auto& step) { record(step, simulation); };
   lockstep::Follower follower(trace, withMethods ? tell : lockstep::Follower::Observer());

@@ -1,9 +1,9 @@
 #include "trace_format.hpp"
 
-#include <forkjoin/scenario/file.hpp>
-
 #include <sstream>
 #include <stdexcept>
+
+#include "language/file.hpp"
 
 namespace lockstep {
 namespace {

@@ -6,13 +6,13 @@
 //   done | blocked | limit
 #pragma once
 
-#include <forkjoin/scenario/model.hpp>
-
 #include <istream>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "language/model.hpp"
 
 namespace lockstep {
 

@@ -1,6 +1,5 @@
 // `fjlab explore` without the rest of fjlab, which would have to be rebuilt for every edit.
 // Usage: mutant_probe FILE|FOLDER|generated DESIGN exact|default SCHEDULES [PREEMPTIONS]
-#include <forkjoin/scenario/generator.hpp>
 
 #include <filesystem>
 #include <iostream>
@@ -8,17 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
+#include "language/generator.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 
 // In the order of their names, until one fails. Each has seeds of its own.
-int exploreFolder(const fs::path& folder, fjlab::Target target, forkjoin::ExploreOptions options) {
+int exploreFolder(const fs::path& folder, forkjoin::scenario::Target target,
+                  forkjoin::ExploreOptions options) {
   const std::set<fs::path> files(fs::directory_iterator(folder), {});
   for (const fs::path& file : files) {
-    const auto report = fjlab::exploreScenario(fjlab::findScenario(file), target, options);
+    const auto report = forkjoin::scenario::exploreScenario(forkjoin::scenario::findScenario(file),
+                                                            target, options);
     if (report.failed()) {
       std::cout << "In " << file.string() << " --seed " << options.seed << '\n' << report.summary();
       return 1;
@@ -33,7 +35,7 @@ int exploreFolder(const fs::path& folder, fjlab::Target target, forkjoin::Explor
 
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  fjlab::Target target{forkjoin::sim::findDesign(words.at(1)), words.at(2) == "exact"};
+  forkjoin::scenario::Target target{forkjoin::sim::findDesign(words.at(1)), words.at(2) == "exact"};
   forkjoin::ExploreOptions options{.schedules = std::stoul(words.at(3))};
   if (words.size() > 4) options.preemptions = std::stoi(words[4]);
 
@@ -44,9 +46,9 @@ int main(int argc, char** argv) {
   if (generated || isFolder) options.stallLimit = {};
   if (isFolder) return exploreFolder(words[0], target, options);
   if (generated) target.generatorVersion = forkjoin::scenario::kGeneratorVersion;
-  const auto report = generated
-                          ? fjlab::exploreGenerated(target, options)
-                          : fjlab::exploreScenario(fjlab::findScenario(words[0]), target, options);
+  const auto report = generated ? forkjoin::scenario::exploreGenerated(target, options)
+                                : forkjoin::scenario::exploreScenario(
+                                      forkjoin::scenario::findScenario(words[0]), target, options);
   std::cout << report.summary();
   return report.failed() ? 1 : 0;
 }

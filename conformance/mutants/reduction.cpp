@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
 #include "search/trial.hpp"
 
 namespace {
@@ -28,10 +28,11 @@ struct Harvest {
 };
 
 // One for each bound that the search completes.
-std::vector<Harvest> harvest(const Scenario& scenario, fjlab::Target target,
+std::vector<Harvest> harvest(const Scenario& scenario, forkjoin::scenario::Target target,
                              const ExploreOptions& given) {
-  const ExploreOptions options = fjlab::optionsFor(scenario, given);
-  const fjlab::SubjectMaker makeSubject = fjlab::subjectsOf(scenario, target);
+  const ExploreOptions options = forkjoin::scenario::optionsFor(scenario, given);
+  const forkjoin::scenario::SubjectMaker makeSubject =
+      forkjoin::scenario::subjectsOf(scenario, target);
   forkjoin::sim::Watchdog watchdog(options.stallLimit);
   const forkjoin::sim::Experiment experiment{options, makeSubject, watchdog};
 
@@ -60,7 +61,7 @@ class Comparison {
   Comparison(int preemptions, double seconds)
       : options_{.preemptions = preemptions, .timeLimit = std::chrono::duration<double>(seconds)} {}
 
-  void add(const std::string& name, const Scenario& scenario, fjlab::Target target) {
+  void add(const std::string& name, const Scenario& scenario, forkjoin::scenario::Target target) {
     if (!scenario.runsOn(target.variant())) return;
     options_.reduce = false;
     const std::vector<Harvest> plain = harvest(scenario, target, options_);
@@ -115,13 +116,15 @@ class Comparison {
   double sumOfLogs_ = 0;
 };
 
-void addEach(Comparison& comparison, const std::string& which, fjlab::Target target) {
+void addEach(Comparison& comparison, const std::string& which, forkjoin::scenario::Target target) {
   constexpr std::uint64_t kGeneratedScenarios = 25;
   for (std::uint64_t seed = 1; which == "generated" && seed <= kGeneratedScenarios; ++seed) {
-    comparison.add("seed " + std::to_string(seed), fjlab::generatedScenario(seed, target), target);
+    comparison.add("seed " + std::to_string(seed),
+                   forkjoin::scenario::generatedScenario(seed, target), target);
   }
-  for (const std::string& name : fjlab::scenarioNames()) {
-    if (name.starts_with(which)) comparison.add(name, fjlab::findScenario(name), target);
+  for (const std::string& name : forkjoin::scenario::scenarioNames()) {
+    if (name.starts_with(which))
+      comparison.add(name, forkjoin::scenario::findScenario(name), target);
   }
 }
 
@@ -132,10 +135,11 @@ int main(int argc, char** argv) {
   Comparison comparison(std::stoi(words.at(0)), std::stod(words.at(1)));
   const std::string which = words.size() > 2 ? words[2] : "K";
   if (words.size() > 3) {
-    const fjlab::Target target{forkjoin::sim::findDesign(words[3]), words.at(4) == "exact"};
-    comparison.add(which, fjlab::findScenario(which), target);
+    const forkjoin::scenario::Target target{forkjoin::sim::findDesign(words[3]),
+                                            words.at(4) == "exact"};
+    comparison.add(which, forkjoin::scenario::findScenario(which), target);
   } else {
-    for (const auto* const design : fjlab::chooseDesigns("")) {
+    for (const auto* const design : forkjoin::scenario::chooseDesigns("")) {
       for (const bool exact : {false, true}) addEach(comparison, which, {design, exact});
     }
   }

@@ -1,5 +1,5 @@
 
-#include "coverage.hpp"
+#include "progress_line.hpp"
 #include "trial.hpp"
 
 #include <forkjoin/port/base/native_use.hpp>

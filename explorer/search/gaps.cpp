@@ -1,6 +1,6 @@
 #include "gaps.hpp"
 
-#include "progress.hpp"
+#include "spins.hpp"
 
 #include <string_view>
 #include <utility>

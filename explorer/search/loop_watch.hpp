@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gaps.hpp"
-#include "progress.hpp"
+#include "spins.hpp"
 
 #include <cstdint>
 #include <optional>

@@ -41,12 +41,9 @@ class tracing::Recorder {
   std::optional<Analysis> analysis_;
 };
 
-Trace::Trace(std::string_view title, NoteFilter isWorthTelling)
-    : recorder_(std::make_shared<tracing::Recorder>()) {
+Trace::Trace(std::string_view title) : recorder_(std::make_shared<tracing::Recorder>()) {
   recorder_->run.title = tracing::printable(title);
-  setNoteWording([filter = std::move(isWorthTelling)](std::string_view note) {
-    return !filter || filter(note) ? std::string("notes: ").append(note) : "";
-  });
+  setNoteWording([](std::string_view note) { return std::string("notes: ").append(note); });
 }
 
 Trace::~Trace() = default;

@@ -9,7 +9,7 @@
 
 #include "cite/cite.hpp"
 #include "cite/permalinks.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
 
 namespace fjlab::cite {
 namespace {
@@ -54,11 +54,11 @@ using Reach = std::map<std::string, std::set<std::string>>;
 Reach measureReach(const std::string& variant) {
   // Enough for any of them to show what it does, without waiting for the longest.
   constexpr std::uint64_t kMostSteps = 20'000;
-  const Target target{forkjoin::sim::findDesign(variant)};
+  const forkjoin::scenario::Target target{forkjoin::sim::findDesign(variant)};
   Reach scenariosAt;
-  for (const std::string& name : scenarioNames()) {
+  for (const std::string& name : forkjoin::scenario::scenarioNames()) {
     if (name.starts_with('K')) continue;  // it shows one of the JDKs' faults, not the usual case
-    const forkjoin::scenario::Scenario scenario = findScenario(name);
+    const forkjoin::scenario::Scenario scenario = forkjoin::scenario::findScenario(name);
     if (!scenario.runsOn(target.variant())) continue;
 
     // Most steps repeat a place, and spelling one costs more than the step.
@@ -69,8 +69,9 @@ Reach measureReach(const std::string& variant) {
       if (std::exchange(lastFileAt[line], step.source.file) == step.source.file) return;
       scenariosAt[toString(step.source)].insert(name);
     };
-    exploreScenario(scenario, target,
-                    {.schedules = 1, .shrink = false, .maxSteps = kMostSteps, .onStep = onStep});
+    forkjoin::scenario::exploreScenario(
+        scenario, target,
+        {.schedules = 1, .shrink = false, .maxSteps = kMostSteps, .onStep = onStep});
   }
   return scenariosAt;
 }

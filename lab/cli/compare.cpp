@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/workloads.hpp"
 #include "compare/comparison.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
 
 namespace fjlab {
 namespace {
@@ -48,7 +48,8 @@ void runComparisons(const CompareOptions& options) {
   for (const Workload& workload : chosen) {
     const Settings settings =
         settingsFor(workload, options.size, options.parallelism, options.threadLimit);
-    const Comparison comparison = compare(workload, settings, chooseDesigns(options.variant));
+    const Comparison comparison =
+        compare(workload, settings, forkjoin::scenario::chooseDesigns(options.variant));
     if (!options.json) print((reports.empty() ? "" : "\n") + formatTable(comparison));
     reports.push_back(toJson(comparison));
     for (const std::string& problem : problems(comparison)) {

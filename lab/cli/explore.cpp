@@ -1,27 +1,27 @@
 // fjlab explore: arguments, text and JSON.
 
-#include <forkjoin/scenario/file.hpp>
-#include <forkjoin/scenario/generator.hpp>
-
 #include <chrono>
 #include <limits>
 #include <tuple>
 
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
+#include "language/file.hpp"
+#include "language/generator.hpp"
 
 namespace fjlab {
 namespace {
 
-using forkjoin::scenario::kGeneratorVersion;
-using forkjoin::scenario::Scenario;
+namespace language = forkjoin::scenario;
+using language::Scenario;
+using language::Target;
 
 constexpr const char* kGenerated = "generated";
 
 struct ExploreArguments {
   std::string scenario;
-  forkjoin::scenario::Overrides overrides;
+  language::Overrides overrides;
   std::string variant;
   std::optional<std::uint64_t> schedules;
   std::uint64_t seed = 1;
@@ -40,7 +40,7 @@ struct ExploreArguments {
 struct Exploration {
   Target target;
   forkjoin::ExploreReport report;
-  OperationCounts operations{};
+  language::OperationCounts operations{};
   double seconds = 0;
 };
 
@@ -63,7 +63,7 @@ Exploration exploreOn(Target target, const ExploreArguments& arguments,
   options.preemptions = arguments.preemptions;
   options.reduce = !arguments.noReduce;
   if (arguments.timeLimit) options.timeLimit = std::chrono::duration<double>(*arguments.timeLimit);
-  if (arguments.replay) options.replay = ScenarioToken::parse(*arguments.replay).schedule;
+  if (arguments.replay) options.replay = language::ScenarioToken::parse(*arguments.replay).schedule;
   options.auditRepairs = arguments.audit;
   options.shouldStop = [] { return pendingInterrupt() != 0; };
 
@@ -73,8 +73,8 @@ Exploration exploreOn(Target target, const ExploreArguments& arguments,
     return done;
   }
   const auto start = std::chrono::steady_clock::now();
-  done.report = scenario ? exploreScenario(*scenario, target, options, &done.operations)
-                         : exploreGenerated(target, options, &done.operations);
+  done.report = scenario ? language::exploreScenario(*scenario, target, options, &done.operations)
+                         : language::exploreGenerated(target, options, &done.operations);
   done.report.howToReplay = howToReplay(arguments, done.report);
   done.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return done;
@@ -82,9 +82,9 @@ Exploration exploreOn(Target target, const ExploreArguments& arguments,
 
 // Control flow and arithmetic say nothing about the pool.
 Json countsOf(const Exploration& done) {
-  using forkjoin::scenario::Group;
+  using language::Group;
   Json counts = Json::object();
-  for (const auto& operation : forkjoin::scenario::operations()) {
+  for (const auto& operation : language::operations()) {
     if (operation.group == Group::control || operation.group == Group::arithmetic ||
         operation.group == Group::observation ||
         (operation.jdk8Only && !done.target.design->hasCompletersAndCommonPool)) {
@@ -183,8 +183,8 @@ std::string format(const Exploration& done, bool generated) {
 
 void listScenarios(bool asJson) {
   Json list = Json::array();
-  for (const std::string& name : scenarioNames()) {
-    const std::string about = findScenario(name).about;
+  for (const std::string& name : language::scenarioNames()) {
+    const std::string about = language::findScenario(name).about;
     list.push_back({{"name", name}, {"description", about}});
     if (!asJson) print(fmt::format("{:<30} {}\n", name, about));
   }
@@ -198,7 +198,7 @@ void runExplore(const ExploreArguments& arguments) {
   }
   std::optional<Scenario> scenario;
   if (CLI::detail::to_lower(arguments.scenario) != kGenerated) {
-    scenario = findScenario(arguments.scenario, arguments.overrides);
+    scenario = language::findScenario(arguments.scenario, arguments.overrides);
   } else if (arguments.preemptions) {
     throw std::invalid_argument("--preemptions needs one scenario, not generated ones");
   } else if (!asOptions(arguments.overrides).empty()) {
@@ -215,11 +215,12 @@ void runExplore(const ExploreArguments& arguments) {
   Json variants = Json::object();
   std::vector<std::string> findings;
   bool anyNeedless = false;
-  for (Target target : chooseTargets(scenario ? &*scenario : nullptr, arguments.variant,
-                                     arguments.exact, arguments.replay)) {
+  for (Target target : language::chooseTargets(scenario ? &*scenario : nullptr, arguments.variant,
+                                               arguments.exact, arguments.replay)) {
     if (!scenario && !arguments.replay) {
       // In exact mode a bare seed keeps its run from release to release.
-      target.generatorVersion = arguments.generator.value_or(target.exact ? 1 : kGeneratorVersion);
+      target.generatorVersion =
+          arguments.generator.value_or(target.exact ? 1 : language::kGeneratorVersion);
     }
     const Exploration done = exploreOn(target, arguments, scenario);
     variants[target.variantName()] = toJson(done);
@@ -230,10 +231,11 @@ void runExplore(const ExploreArguments& arguments) {
     }
     if (!done.report.failed()) continue;
     if (findings.empty() && !arguments.save.empty()) {
-      const Scenario failing = scenario ? *scenario : generatedScenario(done.report.seed, target);
-      std::ignore = writeFile(arguments.save, forkjoin::scenario::write(failing) + '\n');
+      const Scenario failing =
+          scenario ? *scenario : language::generatedScenario(done.report.seed, target);
+      std::ignore = writeFile(arguments.save, language::write(failing) + '\n');
     }
-    findings.push_back(findingInBrief(done.report));
+    findings.push_back(language::findingInBrief(done.report));
   }
   if (arguments.json) printJson(Json{{"scenario", arguments.scenario}, {"variants", variants}});
   if (printError()) {
@@ -266,7 +268,7 @@ void addExploreCommand(CLI::App& app) {
       command
           .add_option("--generator", arguments->generator,
                       "Its version, for 'generated' (the newest, or 1 with --exact)")
-          ->transform(wholeNumber(1, kGeneratorVersion));
+          ->transform(wholeNumber(1, language::kGeneratorVersion));
   auto* const preemptions =
       command
           .add_option("--preemptions", arguments->preemptions,

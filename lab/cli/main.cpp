@@ -1,5 +1,3 @@
-#include <forkjoin/scenario/file.hpp>
-
 #include <cctype>
 #include <charconv>
 #include <csignal>
@@ -12,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
 #include "designs.hpp"
+#include "language/file.hpp"
 
 CLI::Validator fjlab::designName() {
   std::vector<std::string> names;

@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/workloads.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
 
 namespace fjlab {
 namespace {
@@ -53,7 +53,7 @@ std::vector<Settings> planOf(const Workload& workload, const SweepOptions& optio
 // The designs take turns, so that a change in the machine's load falls on them alike.
 Sweep measureAll(const Workload& workload, const std::vector<Settings>& plan,
                  const SweepOptions& options) {
-  const auto designs = chooseDesigns(options.variant);
+  const auto designs = forkjoin::scenario::chooseDesigns(options.variant);
   std::vector<Cell> cells(designs.size() * plan.size());
   for (std::size_t point = 0; point < plan.size() && pendingInterrupt() == 0; ++point) {
     const Settings& settings = plan[point];

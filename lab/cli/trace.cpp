@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
-#include "runner/note_wording.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
+#include "language/note_wording.hpp"
 #include "trace/selection.hpp"
 #include "trace/summary.hpp"
 #include "trace/wording.hpp"
@@ -17,7 +17,9 @@ namespace fjlab {
 namespace {
 
 using forkjoin::Trace;
-using forkjoin::scenario::Scenario;
+namespace language = forkjoin::scenario;
+using language::Scenario;
+using language::Target;
 
 namespace tracing = forkjoin::tracing;
 
@@ -43,7 +45,7 @@ Range rangeOf(const std::string& option, const std::string& text, Range limits) 
 
 struct TraceArguments {
   std::string scenario;
-  forkjoin::scenario::Overrides overrides;
+  language::Overrides overrides;
   std::string variant;
   std::uint64_t seed = 1;
   std::optional<Range> seeds;
@@ -60,7 +62,7 @@ struct TraceArguments {
 struct TracedRun {
   explicit TracedRun(Target on)
       : target(on), trace(fmt::format("{}{}", on.design->title, on.exact ? ", exact" : "")) {
-    trace.setNoteWording(wordingOfNote);
+    trace.setNoteWording(language::wordingOfNote);
   }
 
   Target target;
@@ -71,19 +73,20 @@ struct TracedRun {
 // A run goes on after an outcome that the scenario did not expect, and is judged only at its end.
 forkjoin::Finding withItsStep(forkjoin::Finding finding, const tracing::Run& run) {
   if (finding.kind != forkjoin::Finding::Kind::unexpectedOutcome) return finding;
-  const auto first = std::find_if(run.accesses.begin(), run.accesses.end(),
-                                  [](const auto& access) { return isSurprise(access.note); });
+  const auto first = std::find_if(run.accesses.begin(), run.accesses.end(), [](const auto& access) {
+    return language::isSurprise(access.note);
+  });
   finding.steps = {static_cast<std::uint64_t>(first - run.accesses.begin())};
   return finding;
 }
 
 void record(TracedRun& run, const Scenario& scenario, const TraceArguments& arguments,
             std::uint64_t seed) {
-  run.report = exploreScenario(
+  run.report = language::exploreScenario(
       scenario, run.target,
       {.schedules = 1,
        .seed = seed,
-       .replay = arguments.replay ? ScenarioToken::parse(*arguments.replay).schedule : "",
+       .replay = arguments.replay ? language::ScenarioToken::parse(*arguments.replay).schedule : "",
        .shrink = false,
        .maxSteps = Trace::kMaxSteps + 1,
        .onStep = run.trace.recorder()});
@@ -100,7 +103,7 @@ std::string commandOf(const TraceArguments& arguments) {
   const std::string subject = arguments.scenario + asOptions(arguments.overrides);
   if (arguments.replay) {
     return fmt::format("fjlab trace {} --replay {}", subject,
-                       ScenarioToken::parse(*arguments.replay).toString());
+                       language::ScenarioToken::parse(*arguments.replay).toString());
   }
   return fmt::format("fjlab trace {} --seed {}{}{}{}", subject, arguments.seed,
                      arguments.variant.empty() ? "" : " --variant ", arguments.variant,
@@ -111,7 +114,7 @@ void checkOutputFiles(const TraceArguments& arguments) {
   for (const auto& path : {arguments.html, arguments.perfetto}) {
     if (!path) continue;
     requireWritable(*path);
-    if (!isScenarioName(arguments.scenario) && isSameFile(*path, arguments.scenario)) {
+    if (!language::isScenarioName(arguments.scenario) && isSameFile(*path, arguments.scenario)) {
       throw std::invalid_argument(fmt::format("'{}' is the scenario; it would be lost", *path));
     }
   }
@@ -186,7 +189,8 @@ void tabulateSeeds(const Scenario& scenario, const TraceArguments& arguments, Ra
   }
   Json rows = Json::array();
   bool failed = false;
-  for (const Target target : chooseTargets(&scenario, arguments.variant, arguments.exact, {})) {
+  for (const Target target :
+       language::chooseTargets(&scenario, arguments.variant, arguments.exact, {})) {
     for (std::int64_t index = 0; index <= seeds.last - seeds.first && !printError(); ++index) {
       TracedRun run(target);
       record(run, scenario, arguments, static_cast<std::uint64_t>(seeds.first + index));
@@ -217,7 +221,7 @@ void tabulateSeeds(const Scenario& scenario, const TraceArguments& arguments, Ra
 }
 
 void runTrace(const TraceArguments& arguments) {
-  const Scenario scenario = findScenario(arguments.scenario, arguments.overrides);
+  const Scenario scenario = language::findScenario(arguments.scenario, arguments.overrides);
   if (arguments.seeds) return tabulateSeeds(scenario, arguments, *arguments.seeds);
   const forkjoin::TraceFilter& filter = arguments.filter;
   const bool isFiltered = !filter.threads.empty() || !filter.kinds.empty();
@@ -228,7 +232,7 @@ void runTrace(const TraceArguments& arguments) {
   std::deque<TracedRun> runs;
   std::vector<const Trace*> traces;
   for (const Target target :
-       chooseTargets(&scenario, arguments.variant, arguments.exact, arguments.replay)) {
+       language::chooseTargets(&scenario, arguments.variant, arguments.exact, arguments.replay)) {
     TracedRun& run = runs.emplace_back(target);
     record(run, scenario, arguments, arguments.seed);
     traces.push_back(&run.trace);
@@ -251,7 +255,7 @@ void runTrace(const TraceArguments& arguments) {
   bool failed = false;
   for (const TracedRun& run : runs) {
     failed = failed || run.report.failed();
-    if (run.report.failed() && printError()) tell(findingInBrief(run.report));
+    if (run.report.failed() && printError()) tell(language::findingInBrief(run.report));
   }
   if (failed) throw CLI::RuntimeError(kFound);
   if (!wrotePage || !wrotePerfetto) throw CLI::RuntimeError(kBadUsage);

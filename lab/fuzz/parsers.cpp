@@ -1,6 +1,5 @@
 // libFuzzer's entry to the parser that FORKJOIN_PARSER names. Each must refuse its input with the
 // exception that it promises, or accept it and be able to read back what it writes.
-#include <forkjoin/scenario/file.hpp>
 
 #include <unistd.h>
 
@@ -14,7 +13,8 @@
 #include "decode/decode.hpp"
 #include "diagnose/diagnosis.hpp"
 #include "diagnose/input.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
+#include "language/file.hpp"
 #include "search/schedule.hpp"
 
 namespace {
@@ -44,7 +44,7 @@ void fuzzScenario(const std::string& text) {
 
 void fuzzToken(const std::string& text) {
   const auto respell = [](const std::string& spelling) {
-    fjlab::ScenarioToken token = fjlab::ScenarioToken::parse(spelling);
+    forkjoin::scenario::ScenarioToken token = forkjoin::scenario::ScenarioToken::parse(spelling);
     token.schedule = toToken(forkjoin::sim::fromToken(token.schedule));
     return token.toString();
   };

@@ -236,7 +236,7 @@ class TraceTest(FjlabCase):
     def test_no_step_tells_where_the_program_was_built(self) -> None:
         for run in self.report("trace", "blocking", "--accesses", "1..99999")["variants"].values():
             sources = {access["source"] for access in run["accesses"]}
-            self.assertIn("explorer/scenario", " ".join(sources))
+            self.assertIn("explorer/language", " ".join(sources))
             self.assertEqual([source for source in sources if source.startswith("/")], [])
 
     def test_each_jump_of_the_clock_is_told(self) -> None:

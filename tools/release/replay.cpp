@@ -9,7 +9,7 @@
 #include <forkjoin/explore.hpp>
 
 #include "bodies.hpp"
-#include "runner/scenario_explorer.hpp"
+#include "language/exploring.hpp"
 
 #include <cstdint>
 #include <iostream>
@@ -20,9 +20,9 @@
 
 namespace {
 
-using fjlab::ScenarioToken;
 using forkjoin::ExploreOptions;
 using forkjoin::ExploreReport;
+using forkjoin::scenario::ScenarioToken;
 using forkjoin::sim::Simulation;
 using forkjoin::sim::Step;
 
@@ -34,11 +34,13 @@ std::uint64_t digestWith(std::uint64_t digest, std::string_view text) {
   return digest;
 }
 
-ExploreReport run(const std::string& subject, fjlab::Target target, const ExploreOptions& options) {
+ExploreReport run(const std::string& subject, forkjoin::scenario::Target target,
+                  const ExploreOptions& options) {
   constexpr std::string_view kBody = "body:";
-  if (subject == "generated") return fjlab::exploreGenerated(target, options);
+  if (subject == "generated") return forkjoin::scenario::exploreGenerated(target, options);
   if (!subject.starts_with(kBody)) {
-    return fjlab::exploreScenario(fjlab::findScenario(subject), target, options);
+    return forkjoin::scenario::exploreScenario(forkjoin::scenario::findScenario(subject), target,
+                                               options);
   }
   const Bodies bodies =
       bodiesFor(target.variant() == forkjoin::scenario::Variant::jdk7, target.exact);
@@ -65,7 +67,7 @@ void replay(const std::string& subject, const std::string& text, bool printSteps
 }
 
 // A path is two steps in a row of one thread, each known by its line and its result.
-void search(const std::string& subject, fjlab::Target target, std::uint64_t count) {
+void search(const std::string& subject, forkjoin::scenario::Target target, std::uint64_t count) {
   std::set<std::uint64_t> known;
   for (std::uint64_t seed = 1; seed <= count; ++seed) {
     std::map<int, std::uint64_t> previous;

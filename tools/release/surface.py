@@ -20,7 +20,7 @@ def scenario_names() -> list[str]:
 
 
 def library_names() -> Iterator[str]:
-    for include in [*ROOT.glob("*/include"), ROOT / "explorer/scenario/include"]:
+    for include in ROOT.glob("*/include"):
         for header in include.rglob("*.hpp"):
             if "/forkjoin/port/" not in str(header):
                 yield f"header {header.relative_to(include)}"

@@ -5,10 +5,6 @@
 #include <forkjoin/snapshot.hpp>
 #ifdef FORKJOIN_SIM
 #include <forkjoin/explore.hpp>
-#include <forkjoin/scenario/file.hpp>
-#include <forkjoin/scenario/generator.hpp>
-#include <forkjoin/scenario/interpreter.hpp>
-#include <forkjoin/scenario/round_robin.hpp>
 #include <forkjoin/trace.hpp>
 #endif
 
@@ -177,9 +173,7 @@ static_assert(!std::is_abstract_v<OwnSubject>);
 
 using Traces = vector<const Trace*>;
 static_assert(Trace::kMaxSteps >= 250'000);
-static_assert(std::same_as<Trace::NoteFilter, std::function<bool(string_view)>>);
 GIVES(Trace, Trace("title"));
-GIVES(Trace, Trace("title", Trace::NoteFilter()));
 GIVES(void, labelTask(any<jdk8::ForkJoinTaskBase&>(), string_view()));
 GIVES(void, writeHtml(any<std::ostream&>(), Traces()));
 METHOD(Trace, recorder, OnStep());
@@ -257,179 +251,6 @@ FUNCTION(sim::toString, string(const Step&));
 FUNCTION(sim::toString, string(const SourceLine&));
 FUNCTION(sim::appendTo, void(string&, const Step&));
 }  // namespace simulated
-
-namespace scenarios {
-using namespace forkjoin::scenario;
-template <class T>
-using ByName = std::map<string, T>;
-// An operation may be added among these, since files know them by name.
-GIVES(std::initializer_list<Op>, std::initializer_list<Op>{Op::sequence,
-                                                           Op::branch,
-                                                           Op::loop,
-                                                           Op::let,
-                                                           Op::attempt,
-                                                           Op::expect,
-                                                           Op::raise,
-                                                           Op::create,
-                                                           Op::createChild,
-                                                           Op::self,
-                                                           Op::callBase,
-                                                           Op::add,
-                                                           Op::subtract,
-                                                           Op::multiply,
-                                                           Op::divide,
-                                                           Op::remainder,
-                                                           Op::bitAnd,
-                                                           Op::bitOr,
-                                                           Op::bitXor,
-                                                           Op::shiftLeft,
-                                                           Op::shiftRight,
-                                                           Op::equal,
-                                                           Op::less,
-                                                           Op::timesRun,
-                                                           Op::ranHere,
-                                                           Op::factoryCalls,
-                                                           Op::fork,
-                                                           Op::join,
-                                                           Op::invoke,
-                                                           Op::get,
-                                                           Op::timedGet,
-                                                           Op::quietlyJoin,
-                                                           Op::quietlyInvoke,
-                                                           Op::invokeAll,
-                                                           Op::joinNewestFirst,
-                                                           Op::joinOldestFirst,
-                                                           Op::tryUnfork,
-                                                           Op::cancel,
-                                                           Op::complete,
-                                                           Op::completeExceptionally,
-                                                           Op::reinitialize,
-                                                           Op::isDone,
-                                                           Op::isCancelled,
-                                                           Op::isCompletedNormally,
-                                                           Op::isCompletedAbnormally,
-                                                           Op::getException,
-                                                           Op::quietlyComplete,
-                                                           Op::getTag,
-                                                           Op::setTag,
-                                                           Op::compareAndSetTag,
-                                                           Op::helpQuiesce,
-                                                           Op::inForkJoinPool,
-                                                           Op::getQueuedTaskCount,
-                                                           Op::getSurplusQueuedTaskCount,
-                                                           Op::peekNextLocalTask,
-                                                           Op::pollNextLocalTask,
-                                                           Op::pollTask,
-                                                           Op::getPoolIndex,
-                                                           Op::getCompleter,
-                                                           Op::getRoot,
-                                                           Op::getPendingCount,
-                                                           Op::setPendingCount,
-                                                           Op::addToPendingCount,
-                                                           Op::compareAndSetPendingCount,
-                                                           Op::decrementPendingCountUnlessZero,
-                                                           Op::tryComplete,
-                                                           Op::propagateCompletion,
-                                                           Op::firstComplete,
-                                                           Op::nextComplete,
-                                                           Op::quietlyCompleteRoot,
-                                                           Op::helpComplete,
-                                                           Op::poolInvoke,
-                                                           Op::poolExecute,
-                                                           Op::poolSubmit,
-                                                           Op::poolExecuteRunnable,
-                                                           Op::poolSubmitCallable,
-                                                           Op::poolInvokeAll,
-                                                           Op::poolInvokeAny,
-                                                           Op::poolShutdown,
-                                                           Op::poolShutdownNow,
-                                                           Op::poolAwaitTermination,
-                                                           Op::poolAwaitQuiescence,
-                                                           Op::poolIsShutdown,
-                                                           Op::poolIsTerminating,
-                                                           Op::poolIsTerminated,
-                                                           Op::poolIsQuiescent,
-                                                           Op::poolGetPoolSize,
-                                                           Op::poolGetActiveThreadCount,
-                                                           Op::poolGetRunningThreadCount,
-                                                           Op::poolGetStealCount,
-                                                           Op::poolGetQueuedTaskCount,
-                                                           Op::poolGetQueuedSubmissionCount,
-                                                           Op::poolHasQueuedSubmissions,
-                                                           Op::poolPollSubmission,
-                                                           Op::poolDrainTasksTo,
-                                                           Op::poolToString,
-                                                           Op::start,
-                                                           Op::joinThread,
-                                                           Op::interrupt,
-                                                           Op::interruptSelf,
-                                                           Op::interruptRunner,
-                                                           Op::interrupted,
-                                                           Op::sleep,
-                                                           Op::countDown,
-                                                           Op::await,
-                                                           Op::awaitUninterruptibly,
-                                                           Op::managedBlock,
-                                                           Op::number,
-                                                           Op::duration,
-                                                           Op::variable,
-                                                           Op::sharedTask,
-                                                           Op::name});
-static_assert(inOrder<Group>({Group::control, Group::arithmetic, Group::observation, Group::task,
-                              Group::localQueue, Group::completer, Group::pool, Group::thread}));
-static_assert(inOrder<Type>({Type::number, Type::task, Type::anyTask, Type::word}));
-static_assert(inOrder<Variant>({Variant::jdk7, Variant::jdk8}));
-static_assert(inOrder<FactoryOutcome>({FactoryOutcome::ok, FactoryOutcome::null,
-                                       FactoryOutcome::throws, FactoryOutcome::startFails}));
-FIELDS(Operation, .op = Only<Op>(), .name = Only<string_view>(), .group = Only<Group>(),
-       .arguments = Only<string_view>(), .result = Only<Type>(), .jdk8Only = Only<bool>());
-FIELDS(Expr, .op = Only<Op>(), .arguments = Only<Steps>(), .number = Only<int64_t>(),
-       .name = Only<string>(), .onCommonPool = Only<bool>());
-FIELDS(TaskDefinition, .parameters = Only<vector<string>>(), .body = Only<Steps>(),
-       .completer = Only<bool>(), .onCompletion = Only<Steps>(),
-       .propagatesExceptions = Only<bool>());
-FIELDS(PoolDefinition, .parallelism = Only<int>(), .asyncMode = Only<bool>(),
-       .factory = Only<vector<FactoryOutcome>>(), .onStart = Only<optional<Steps>>(),
-       .onTermination = Only<optional<Steps>>());
-FIELDS(Scenario, .about = Only<string>(), .pool = Only<PoolDefinition>(),
-       .commonParallelism = Only<int>(), .initialCapacity = Only<int>(),
-       .maximumCapacity = Only<int>(), .eagerClock = Only<bool>(), .latches = Only<ByName<int>>(),
-       .tasks = Only<ByName<TaskDefinition>>(), .threads = Only<ByName<Steps>>(),
-       .main = Only<Steps>());
-METHOD(Scenario, uses, bool(Op) const);
-METHOD(Scenario, runsOn, bool(Variant) const);
-static_assert(std::equality_comparable<Scenario> && isException<FormatError, std::runtime_error>);
-static_assert(kFormatVersion >= 1 && kMaxFileBytes >= 1 << 20 && kMaxNesting >= 32 &&
-              kOperationCount > 0);
-FIELDS(GeneratorOptions, .variant = Only<Variant>(), .wellBehaved = Only<bool>());
-FIELDS(InterpreterOptions, .variant = Only<Variant>(), .exact = Only<bool>(),
-       .keepTasks = Only<bool>());
-FIELDS(Job, .definition = Only<const TaskDefinition*>(), .arguments = Only<vector<int64_t>>(),
-       .label = Only<string>(), .accepted = Only<bool>(), .timesRun = Only<int>(),
-       .task = Only<port::Ref<port::Counted>>());
-using Counts = std::array<uint64_t, kOperationCount>;
-FIELDS(Observations, .jobs = Only<std::deque<Job>>(), .operationCounts = Only<Counts>(),
-       .unexpected = Only<vector<string>>(), .mainFinished = Only<bool>());
-FUNCTION(scenario::parse, Scenario(string_view, const string&));
-FUNCTION(scenario::load, Scenario(const string&));
-FUNCTION(scenario::write, string(const Scenario&));
-FUNCTION(scenario::generate, Scenario(uint64_t, const GeneratorOptions&));
-FUNCTION(scenario::operations, std::span<const Operation>());
-FUNCTION(scenario::operation, const Operation&(Op));
-FUNCTION(scenario::operationName, string(const Expr&));
-FUNCTION(scenario::settingsFor, sim::Settings(const Scenario&));
-FUNCTION(Interpreter::create,
-         std::unique_ptr<Interpreter>(const Scenario&, const InterpreterOptions&));
-METHOD(Interpreter, runMain, void());
-METHOD(Interpreter, close, void());
-METHOD(Interpreter, observations, const Observations&() const);
-METHOD(Interpreter, pendingCalls, vector<string>() const);
-GIVES(Scenario, parse(""));
-GIVES(Scenario, generate(1));
-GIVES(RoundRobin, RoundRobin(1));
-GIVES(jdk8::ForkJoinPool*, any<Interpreter&>().pool<jdk8::ForkJoinPool>());
-GIVES(jdk8::ForkJoinTaskBase*, Job().taskAs<jdk8::ForkJoinTaskBase>());
-}  // namespace scenarios
 
 #endif
 

@@ -39,14 +39,11 @@ class Trace {
   // A longer run is not kept, and the writers throw `std::length_error` for it.
   static constexpr std::size_t kMaxSteps = 1'000'000;
 
-  // Says whether a `sim::note`, given as "key value", belongs in the narrative.
-  using NoteFilter = std::function<bool(std::string_view)>;
-
-  // Puts such a note into words that follow the thread's name, or gives "" to leave it out.
+  // Puts a `sim::note`, given as "key value", into words that follow the thread's name, or gives ""
+  // to leave it out.
   using NoteWording = std::function<std::string(std::string_view)>;
 
-  // With no filter, every note does.
-  explicit Trace(std::string_view title, NoteFilter isWorthTelling = nullptr);
+  explicit Trace(std::string_view title);
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
   ~Trace();
@@ -54,7 +51,7 @@ class Trace {
   // For `ExploreOptions::onStep`. Each run replaces the one before.
   [[nodiscard]] std::function<void(const sim::Step&, const sim::Simulation&)> recorder();
 
-  // Takes the place of the filter, from the next run on.
+  // Holds from the next run on. Until then, every note is told as it is.
   void setNoteWording(NoteWording wording);
 
   // Shown with the summary.

@@ -1,4 +1,4 @@
-#include <forkjoin/scenario/operations.hpp>
+#include "operations.hpp"
 
 #include <iterator>
 

@@ -1,5 +1,4 @@
 // Everything that needs the JSON library, which is slow to compile: Node and the writer.
-#include <forkjoin/scenario/file.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -8,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "file.hpp"
 #include "node.hpp"
 #include "spelling.hpp"
 

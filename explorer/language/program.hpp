@@ -3,7 +3,6 @@
 #pragma once
 
 #include <forkjoin/latch.hpp>
-#include <forkjoin/scenario/interpreter.hpp>
 #include <forkjoin/thread.hpp>
 
 #include <exception>
@@ -13,6 +12,8 @@
 #include <optional>
 #include <stdexcept>
 #include <variant>
+
+#include "interpreter.hpp"
 
 namespace forkjoin::scenario {
 

@@ -3,8 +3,8 @@
 #include <forkjoin/port/base/finally.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
-#include "../src/arithmetic.hpp"
-#include "../src/text.hpp"
+#include "arithmetic.hpp"
+#include "text.hpp"
 
 namespace forkjoin::scenario {
 namespace {
@@ -117,7 +117,7 @@ std::int64_t Frame::expect(const Expr& expr) {
   const auto thrown = thrownBy([&] { outcome = textOf(evaluate(expr.arguments[0])); });
   if (thrown) outcome = *thrown;
 
-  const bool onJdk8 = program_.options_.variant == Variant::jdk8;
+  const bool onJdk8 = variantOf(*program_.options_.design) == Variant::jdk8;
   const Expr& given = onJdk8 ? expr.arguments.back() : expr.arguments[1];
   const std::string expected = given.op == Op::number ? std::to_string(given.number) : given.name;
   const bool met = sameIgnoringCase(outcome, expected);

@@ -1,14 +1,12 @@
-#include "runner/note_wording.hpp"
-
-#include <forkjoin/scenario/operations.hpp>
+#include "note_wording.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace fjlab {
-namespace {
+#include "operations.hpp"
 
-using forkjoin::scenario::Op;
+namespace forkjoin::scenario {
+namespace {
 
 // Their notes say 0 whatever happened, or else repeat the argument.
 constexpr std::array kSilent = {Op::callBase,
@@ -49,7 +47,7 @@ constexpr std::array kSilent = {Op::callBase,
 
 bool hasResult(std::string call, std::string_view value) {
   if (call.starts_with("common.")) call.replace(0, call.find('.'), "pool");
-  for (const auto& operation : forkjoin::scenario::operations()) {
+  for (const auto& operation : operations()) {
     if (operation.name != call) continue;
     if (operation.op == Op::managedBlock) return value != "0";
     return std::find(kSilent.begin(), kSilent.end(), operation.op) == kSilent.end();
@@ -75,4 +73,4 @@ std::string wordingOfNote(std::string_view note) {
   return hasResult(key, value) ? "gets " + value + " from " + key : "";
 }
 
-}  // namespace fjlab
+}  // namespace forkjoin::scenario

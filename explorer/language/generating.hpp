@@ -2,8 +2,6 @@
 // order C++ leaves to the compiler. A braced list is evaluated from the left.
 #pragma once
 
-#include <forkjoin/scenario/generator.hpp>
-
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "dice.hpp"
+#include "generator.hpp"
 
 namespace forkjoin::scenario::generating {
 

@@ -1,4 +1,4 @@
-#include "progress.hpp"
+#include "spins.hpp"
 
 #include "designs.hpp"
 

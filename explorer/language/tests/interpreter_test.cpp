@@ -1,12 +1,14 @@
 // What lockstep does not check: the interpreter's limits, and what it tells its caller.
-#include <forkjoin/scenario/file.hpp>
-#include <forkjoin/scenario/generator.hpp>
-#include <forkjoin/scenario/interpreter.hpp>
-#include <forkjoin/scenario/round_robin.hpp>
 
 #include <filesystem>
 
 #include <gtest/gtest.h>
+
+#include "designs.hpp"
+#include "language/file.hpp"
+#include "language/generator.hpp"
+#include "language/interpreter.hpp"
+#include "language/round_robin.hpp"
 
 namespace forkjoin::scenario {
 namespace {
@@ -21,7 +23,8 @@ class Interpreting : public testing::TestWithParam<Variant> {
     finish();
     scenario_ = std::move(scenario);
     simulation_.emplace(settingsFor(scenario_));
-    interpreter_ = Interpreter::create(scenario_, {.variant = GetParam(), .exact = exact_});
+    const auto* const design = sim::findDesign(GetParam() == Variant::jdk7 ? "jdk7" : "jdk8");
+    interpreter_ = Interpreter::create(scenario_, {.design = design, .exact = exact_});
     RoundRobin scheduler(steps);
     simulation_->run(scheduler, [this] { interpreter_->runMain(); });
     return interpreter_->observations();

@@ -1,13 +1,13 @@
 // Reading and writing scenario files.
 #pragma once
 
-#include <forkjoin/scenario/model.hpp>
-
 #include <cstddef>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "model.hpp"
 
 namespace forkjoin::scenario {
 

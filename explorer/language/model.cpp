@@ -1,4 +1,4 @@
-#include <forkjoin/scenario/model.hpp>
+#include "model.hpp"
 
 #include <algorithm>
 #include <functional>

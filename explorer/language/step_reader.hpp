@@ -1,8 +1,7 @@
 // Reads lists of steps, checking every name and type against a scenario's declarations.
 #pragma once
 
-#include <forkjoin/scenario/model.hpp>
-
+#include "model.hpp"
 #include "node.hpp"
 
 namespace forkjoin::scenario {

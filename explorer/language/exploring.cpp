@@ -1,7 +1,4 @@
-#include "runner/scenario_explorer.hpp"
-
-#include <forkjoin/scenario/generator.hpp>
-#include <forkjoin/scenario/interpreter.hpp>
+#include "exploring.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -11,27 +8,21 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "search/coverage.hpp"
+#include "generator.hpp"
+#include "interpreter.hpp"
+#include "search/progress_line.hpp"
 #include "search/schedule.hpp"
 
-namespace fjlab {
+namespace forkjoin::scenario {
 namespace {
-
-using forkjoin::Finding;
-using forkjoin::scenario::Interpreter;
-using forkjoin::scenario::Job;
-using forkjoin::scenario::Op;
-using forkjoin::scenario::Scenario;
-using forkjoin::scenario::Variant;
 
 bool factoryMayRefuse(const Scenario& scenario) {
   const auto& outcomes = scenario.pool.factory;
-  return std::any_of(outcomes.begin(), outcomes.end(), [](auto outcome) {
-    return outcome != forkjoin::scenario::FactoryOutcome::ok;
-  });
+  return std::any_of(outcomes.begin(), outcomes.end(),
+                     [](auto outcome) { return outcome != FactoryOutcome::ok; });
 }
 
-class ScenarioRun final : public forkjoin::ExploreSubject {
+class ScenarioRun final : public ExploreSubject {
  public:
   ScenarioRun(const Scenario& scenario, Target target, OperationCounts* counts, bool* mainFinished)
       : scenario_(scenario),
@@ -39,7 +30,7 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
         counts_(counts),
         mainFinished_(mainFinished),
         interpreter_(
-            Interpreter::create(scenario, {.exact = target.exact, .design = target.design})) {}
+            Interpreter::create(scenario, {.design = target.design, .exact = target.exact})) {}
 
   void run() override {
     interpreter_->runMain();
@@ -47,7 +38,7 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
   }
   void close() override { interpreter_->close(); }
 
-  std::optional<Finding> check(const forkjoin::sim::Simulation& simulation) override {
+  std::optional<Finding> check(const sim::Simulation& simulation) override {
     const auto& seen = interpreter_->observations();
     for (std::size_t op = 0; counts_ != nullptr && op < counts_->size(); ++op) {
       (*counts_)[op] += seen.operationCounts[op];
@@ -72,7 +63,7 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
   }
 
   // A pool that was refused a worker does not ask again until the next signal.
-  [[nodiscard]] bool excuses(const forkjoin::PoolSnapshot& pool) const override {
+  [[nodiscard]] bool excuses(const PoolSnapshot& pool) const override {
     return factoryMayRefuse(scenario_) && !pool.isStopping;
   }
 
@@ -84,7 +75,7 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
   // Only the root of a tree of completers is ever done, so for a completer having run is enough.
   [[nodiscard]] bool isLost(const Job& job) const {
     if (!job.accepted || !job.task || job.takenBack) return false;
-    const bool done = forkjoin::scenario::isDone(job, *target_.design);
+    const bool done = isDone(job, *target_.design);
     if (done || (job.definition->completer && job.timesRun > 0)) return false;
     return !scenario_.uses(Op::reinitialize);
   }
@@ -97,16 +88,16 @@ class ScenarioRun final : public forkjoin::ExploreSubject {
 };
 
 // A description gives the most workers that its design allows as it explains `ctl`.
-class WorkerLimit final : public forkjoin::about::Explainer {
+class WorkerLimit final : public about::Explainer {
  public:
-  explicit WorkerLimit(const forkjoin::about::Description& design) {
+  explicit WorkerLimit(const about::Description& design) {
     if (const auto* const ctl = design.findWord(design.fields.ctl)) ctl->explain(0, *this);
   }
 
-  int most = forkjoin::scenario::kMaxParallelism;
+  int most = kMaxParallelism;
 
  private:
-  using Mask = forkjoin::about::Mask;
+  using Mask = about::Mask;
 
   void counts(bool /*activeMayBeNegative*/, int mostWorkers) override { most = mostWorkers; }
   void field(const char* /*name*/, Mask /*mask*/, std::string /*meaning*/) override {}
@@ -125,10 +116,9 @@ int takeGeneratorVersion(std::string& schedule) {
   const char* const last = schedule.data() + schedule.size();
   const auto [end, error] = std::from_chars(schedule.data() + 1, last, version);
   if (error != std::errc() || end == last || *end != '-') return 1;  // the schedule is refused
-  if (version < 1 || version > forkjoin::scenario::kGeneratorVersion) {
+  if (version < 1 || version > kGeneratorVersion) {
     throw std::invalid_argument("the replay token is for generator " + std::to_string(version) +
-                                ", and this release has 1 to " +
-                                std::to_string(forkjoin::scenario::kGeneratorVersion));
+                                ", and this release has 1 to " + std::to_string(kGeneratorVersion));
   }
   schedule.erase(0, static_cast<std::size_t>(end + 1 - schedule.data()));
   return version;
@@ -136,12 +126,12 @@ int takeGeneratorVersion(std::string& schedule) {
 
 }  // namespace
 
-Variant Target::variant() const { return forkjoin::scenario::variantOf(*design); }
+Variant Target::variant() const { return variantOf(*design); }
 
 ScenarioToken ScenarioToken::parse(const std::string& text) {
-  const std::string plain = forkjoin::sim::plainToken(text);
+  const std::string plain = sim::plainToken(text);
   const std::size_t dash = plain.find('-');
-  const auto* const design = forkjoin::sim::findDesign(plain.substr(0, dash));
+  const auto* const design = sim::findDesign(plain.substr(0, dash));
   if (design == nullptr || dash == std::string::npos) {
     throw std::invalid_argument("'" + text + "' is not a replay token, such as jdk8-fj3-s7-58t1");
   }
@@ -149,7 +139,7 @@ ScenarioToken ScenarioToken::parse(const std::string& text) {
   const bool exact = plain.substr(dash + 1).starts_with(kExact);
   ScenarioToken token{{design, exact}, plain.substr(dash + 1 + (exact ? kExact.size() : 0))};
   token.target.generatorVersion = takeGeneratorVersion(token.schedule);
-  forkjoin::seedOfToken(token.schedule);
+  seedOfToken(token.schedule);
   return token;
 }
 
@@ -159,17 +149,17 @@ std::string ScenarioToken::toString() const {
   return text + schedule;
 }
 
-forkjoin::sim::Designs chooseDesigns(const std::string& name) {
+sim::Designs chooseDesigns(const std::string& name) {
   const char* const listed = std::getenv("FJLAB_VARIANTS");
   std::istringstream names(name.empty() && listed != nullptr ? listed : name);
-  forkjoin::sim::Designs chosen;
+  sim::Designs chosen;
   for (std::string each; std::getline(names, each, ',');) {
-    const auto* const design = forkjoin::sim::findDesign(forkjoin::sim::plainToken(each));
+    const auto* const design = sim::findDesign(sim::plainToken(each));
     if (design == nullptr)
       throw std::invalid_argument("FJLAB_VARIANTS: no design is called '" + each + "'");
     if (std::count(chosen.begin(), chosen.end(), design) == 0) chosen.push_back(design);
   }
-  return chosen.empty() ? forkjoin::sim::designs() : chosen;
+  return chosen.empty() ? sim::designs() : chosen;
 }
 
 std::vector<Target> chooseTargets(const Scenario* scenario, const std::string& variantName,
@@ -191,8 +181,8 @@ std::vector<Target> chooseTargets(const Scenario* scenario, const std::string& v
   return targets;
 }
 
-forkjoin::ExploreOptions optionsFor(const Scenario& scenario, forkjoin::ExploreOptions options) {
-  options.settings = forkjoin::scenario::settingsFor(scenario);
+ExploreOptions optionsFor(const Scenario& scenario, ExploreOptions options) {
+  options.settings = settingsFor(scenario);
   options.eagerClock = scenario.eagerClock;
   return options;
 }
@@ -204,23 +194,23 @@ SubjectMaker subjectsOf(const Scenario& scenario, Target target, OperationCounts
   };
 }
 
-forkjoin::ExploreReport exploreScenario(const Scenario& scenario, Target target,
-                                        const forkjoin::ExploreOptions& options,
-                                        OperationCounts* counts, bool* mainFinished) {
-  forkjoin::ExploreReport report = forkjoin::exploreSubject(
-      optionsFor(scenario, options), subjectsOf(scenario, target, counts, mainFinished));
+ExploreReport exploreScenario(const Scenario& scenario, Target target,
+                              const ExploreOptions& options, OperationCounts* counts,
+                              bool* mainFinished) {
+  ExploreReport report = exploreSubject(optionsFor(scenario, options),
+                                        subjectsOf(scenario, target, counts, mainFinished));
   report.token = ScenarioToken{target, report.token}.toString();
   if (report.escapedExceptions > 0) {
     report.firstEscapedToken = ScenarioToken{target, report.firstEscapedToken}.toString();
   }
-  for (forkjoin::RepairTally& repair : report.repairs) {
+  for (RepairTally& repair : report.repairs) {
     if (repair.needlessRuns == 0) continue;
     repair.needlessToken = ScenarioToken{target, repair.needlessToken}.toString();
   }
   return report;
 }
 
-std::string findingInBrief(const forkjoin::ExploreReport& report) {
+std::string findingInBrief(const ExploreReport& report) {
   const Finding& finding = report.finding.value();
   return std::string("found: ") + toString(finding.kind) + ": " + finding.message +
          (report.isTokenShown() ? "; replay token: " + report.token
@@ -228,7 +218,7 @@ std::string findingInBrief(const forkjoin::ExploreReport& report) {
 }
 
 Scenario generatedScenario(std::uint64_t seed, Target target) {
-  Scenario scenario = forkjoin::scenario::generate(
+  Scenario scenario = generate(
       seed, {.variant = target.variant(), .wellBehaved = true, .version = target.generatorVersion});
   const WorkerLimit limit(*target.design);
   scenario.pool.parallelism = std::min(scenario.pool.parallelism, limit.most);
@@ -236,16 +226,16 @@ Scenario generatedScenario(std::uint64_t seed, Target target) {
   return scenario;
 }
 
-forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreOptions& options,
-                                         OperationCounts* counts) {
-  forkjoin::ExploreOptions single = options;
+ExploreReport exploreGenerated(Target target, const ExploreOptions& options,
+                               OperationCounts* counts) {
+  ExploreOptions single = options;
   single.schedules = 1;
   const bool replaying = !options.replay.empty();
-  if (replaying) single.seed = forkjoin::seedOfToken(options.replay);
+  if (replaying) single.seed = seedOfToken(options.replay);
 
   const auto start = std::chrono::steady_clock::now();
-  forkjoin::sim::ProgressLine line(options);
-  forkjoin::ExploreReport total;
+  sim::ProgressLine line(options);
+  ExploreReport total;
   for (;; ++single.seed) {
     const Scenario scenario = generatedScenario(single.seed, target);
     // Where a stranded task is excused, a repair that prevents one would seem needless.
@@ -254,7 +244,7 @@ forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreO
     report.schedules += total.schedules;
     report.steps += total.steps;
     report.scope.clear();  // it is of one scenario, and others have the eager clock
-    for (const auto& repair : report.repairs) forkjoin::addRepairTally(total.repairs, repair);
+    for (const auto& repair : report.repairs) addRepairTally(total.repairs, repair);
     report.repairs = std::move(total.repairs);
     if (total.escapedExceptions > 0) {
       report.escapedExceptions += total.escapedExceptions;
@@ -271,8 +261,8 @@ forkjoin::ExploreReport exploreGenerated(Target target, const forkjoin::ExploreO
     if (total.interrupted || total.timedOut) break;
     line.update(total);
   }
-  total.coverage = forkjoin::sim::describeCoverage(options, total);
+  total.coverage = sim::describeCoverage(options, total);
   return total;
 }
 
-}  // namespace fjlab
+}  // namespace forkjoin::scenario

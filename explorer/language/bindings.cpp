@@ -1,5 +1,4 @@
 // Finds the design that a run is for.
-#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -35,18 +34,12 @@ bool isDone(const Job& job, const about::Description& design) {
 
 std::unique_ptr<Interpreter> Interpreter::create(const Scenario& scenario,
                                                  const InterpreterOptions& options) {
-  const auto offersApi = [&](const auto* each) { return variantOf(*each) == options.variant; };
-  const about::Description& design =
-      options.design != nullptr
-          ? *options.design
-          : **std::find_if(sim::designs().begin(), sim::designs().end(), offersApi);
+  const about::Description& design = *options.design;
   if (!scenario.runsOn(variantOf(design))) {
     throw std::invalid_argument(std::string("the scenario uses API that ") + design.title +
                                 " lacks");
   }
-  InterpreterOptions resolved = options;
-  resolved.variant = variantOf(design);
-  return bindingOf(design).makeProgram(scenario, resolved);
+  return bindingOf(design).makeProgram(scenario, options);
 }
 
 }  // namespace forkjoin::scenario

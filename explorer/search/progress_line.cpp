@@ -1,4 +1,4 @@
-#include "coverage.hpp"
+#include "progress_line.hpp"
 
 #include <unistd.h>
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <system_error>
 
-#include "../src/spelling.hpp"
 #include "frame.hpp"
+#include "spelling.hpp"
 
 namespace forkjoin::scenario {
 namespace {

@@ -1,9 +1,9 @@
 // Random scenarios.
 #pragma once
 
-#include <forkjoin/scenario/model.hpp>
-
 #include <cstdint>
+
+#include "model.hpp"
 
 namespace forkjoin::scenario {
 

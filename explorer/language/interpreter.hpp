@@ -2,7 +2,6 @@
 #pragma once
 
 #include <forkjoin/port/memory/ref.hpp>
-#include <forkjoin/scenario/model.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
 #include <any>
@@ -13,15 +12,15 @@
 #include <string>
 #include <vector>
 
+#include "model.hpp"
+
 namespace forkjoin::scenario {
 
 struct InterpreterOptions {
-  Variant variant = Variant::jdk8;
+  const about::Description* design = nullptr;
   bool exact = false;
   // Whether each Job holds its task. If not, a task dies as early as it would in a real program.
   bool keepTasks = true;
-  // Takes the place of `variant`, which can name only the two originals.
-  const about::Description* design = nullptr;
 };
 
 // A task definition with its arguments: what one task object runs.

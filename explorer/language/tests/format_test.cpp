@@ -1,11 +1,11 @@
-#include <forkjoin/scenario/file.hpp>
-#include <forkjoin/scenario/generator.hpp>
-
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
 #include <gtest/gtest.h>
+
+#include "language/file.hpp"
+#include "language/generator.hpp"
 
 namespace forkjoin::scenario {
 namespace {

@@ -1,4 +1,4 @@
-#include <forkjoin/scenario/file.hpp>
+#include "file.hpp"
 
 #include <bit>
 #include <cerrno>

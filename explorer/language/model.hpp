@@ -1,13 +1,13 @@
 // A scenario: one pool, the threads that use it, and what their tasks do (docs/tools/scenarios.md).
 #pragma once
 
-#include <forkjoin/scenario/operations.hpp>
-
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "operations.hpp"
 
 namespace forkjoin::scenario {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace fjlab {
+namespace forkjoin::scenario {
 
 // For `Trace::setNoteWording`.
 std::string wordingOfNote(std::string_view note);
@@ -12,4 +12,4 @@ std::string wordingOfNote(std::string_view note);
 // Whether it tells of a failed `expect`, or of an exception that ends an outside thread.
 bool isSurprise(std::string_view note);
 
-}  // namespace fjlab
+}  // namespace forkjoin::scenario

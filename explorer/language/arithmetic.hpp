@@ -1,10 +1,10 @@
 // A scenario's arithmetic, which the reader and the interpreter both do.
 #pragma once
 
-#include <forkjoin/scenario/operations.hpp>
-
 #include <cstdint>
 #include <optional>
+
+#include "operations.hpp"
 
 namespace forkjoin::scenario {
 
