@@ -3,7 +3,6 @@ target_link_libraries(lockstep_plan PRIVATE forkjoin::scenario)
 
 add_executable(lockstep_replay follower.cpp replay.cpp trace_format.cpp)
 target_link_libraries(lockstep_replay PRIVATE forkjoin::interpreter)
-target_include_directories(lockstep_replay PRIVATE ${PROJECT_SOURCE_DIR}/explorer)
 set_target_properties(lockstep_replay PROPERTIES UNITY_BUILD ON)
 
 if(NOT BUILD_TESTING)
@@ -16,4 +15,3 @@ foreach(variant jdk7 jdk8)
     ${variant} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:lockstep_replay>)
   set_tests_properties(lockstep.${variant}.samples PROPERTIES LABELS ${variant})
 endforeach()
-forkjoin_script_test(lockstep.planted_errors_still_apply planted.py)

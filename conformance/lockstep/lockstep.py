@@ -13,13 +13,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from conformance.lockstep import planted, samples
+from conformance.lockstep import samples
 from conformance.lockstep.recording import HERE, LIBRARY, Recorder, Request, Site, build
-from conformance.lockstep.replaying import Replayer, Result
-from tools.mutation import todays
+from conformance.lockstep.replaying import Replayer, Result, first_mismatch
+from conformance.mutants.mutation import Copy, all_mutants, todays
 from tools.project import RELEASES, Unusable, between, run_main, writable_file
 
 DEFAULT_PRESET = "release"
+PLANTED_PRESET = "clang-debug"
 GENERATED_STEP_LIMIT = 10_000
 FILE_STEP_LIMIT = 200_000
 LIBRARY_SHARE = 20  # one seed in this many runs a named scenario
@@ -212,8 +213,34 @@ def print_report(tallies: dict[str, Tally], list_sites: bool) -> None:
                          f"{reached} of {len(tally.sites)} ({reached / len(tally.sites):.1%})"))
 
 
+def check_planted(work: list[tuple[Recorder, list[Request]]], preset: str,
+                  options: argparse.Namespace) -> bool:
+    """Whether a step differs in each mutant that is marked for lockstep."""
+    recordable = {recorder.variant for recorder, _ in work}
+    mutants = todays([each for each in all_mutants()
+                      if each.lockstep and each.variant in recordable], options.sample)
+    traces = {each.variant: b"".join(with_progress(each, wanted)) for each, wanted in work
+              if any(mutant.variant == each.variant for mutant in mutants)}
+    copy = Copy("planted", preset, "-DCMAKE_CXX_FLAGS_DEBUG=-O0 -w")
+    replayer = "conformance/lockstep/lockstep_replay"
+    if unplanted := first_mismatch(copy.build(replayer), b"".join(traces.values())):
+        print(f"the port differs with no error planted, at {unplanted}", file=sys.stderr)
+        return False
+
+    results = []
+    for mutant in mutants:
+        with copy.holding(mutant):
+            caught = first_mismatch(copy.build(replayer), traces[mutant.variant])
+        results.append({"variant": mutant.variant, "error": mutant.change, "caughtAt": caught})
+        print(f"{mutant.variant}  {mutant.change:<66} {caught or 'MISSED'}", flush=True,
+              file=sys.stderr if options.json else sys.stdout)
+    count = sum(result["caughtAt"] is not None for result in results)
+    print(json.dumps({"planted": results}) if options.json else f"{count} of {len(results)} caught")
+    return count == len(results)
+
+
 def run(options: argparse.Namespace) -> bool:
-    presets = options.preset or [planted.PRESET if options.planted else DEFAULT_PRESET]
+    presets = options.preset or [PLANTED_PRESET if options.planted else DEFAULT_PRESET]
     planner = build(presets[0], "lockstep_plan")
     recorders = [Recorder(name, planner) for name in RELEASES if options.variant in (None, name)]
     plans = [(recorder, requests(recorder, options)) for recorder in recorders]
@@ -225,12 +252,7 @@ def run(options: argparse.Namespace) -> bool:
             print(samples.update(recorder.variant, with_progress(recorder, wanted)))
         return True
     if options.planted:
-        recordable = {recorder.variant for recorder, _ in work}
-        errors = todays([each for each in planted.errors() if each.variant in recordable],
-                        options.sample)
-        traces = {each.variant: b"".join(with_progress(each, wanted)) for each, wanted in work
-                  if any(error.variant == each.variant for error in errors)}
-        return planted.check(errors, presets[0], traces, options.json)
+        return check_planted(work, presets[0], options)
 
     programs = {preset: build(preset, "lockstep_replay") for preset in presets}
     with ExitStack() as stack:

@@ -5,6 +5,10 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from tools.project import Unusable
+
+# A planted error may make the port loop without a step, which no trace can interrupt.
+SECONDS_FOR_ALL = 300
 # A run that ends stuck can never be freed.
 RUNS_PER_PROCESS = 2000
 
@@ -22,6 +26,22 @@ def launcher(program: Path) -> list[str]:
     sanitized = any(part.endswith(("-asan", "-tsan")) for part in program.parts)
     usable = sanitized and subprocess.run([*command, "true"], check=False).returncode == 0
     return command if usable else []
+
+
+def first_mismatch(program: Path, traces: bytes) -> str | None:
+    """Replays them all at once, and says where a step first differed."""
+    try:
+        replay = subprocess.run([*launcher(program), program, "--stop-at-mismatch"], input=traces,
+                                capture_output=True, timeout=SECONDS_FOR_ALL, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise Unusable("the replay did not end") from error
+    results = [line.split() for line in replay.stdout.decode().splitlines() if line[:1] != " "]
+    for _, seed, steps, _, verdict in results:
+        if verdict == "mismatch":
+            return f"seed {seed}, step {int(steps) + 1}"
+    if len(results) != traces.count(b"forkjoin-trace "):
+        raise Unusable(f"the replayer died without a verdict:\n{replay.stderr.decode()}")
+    return None
 
 
 class Replayer:

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from conformance.mutants.mutation import Copy, Mutant, all_mutants, todays
 from tools.matrix_quick import DIFFERS, WRONG
-from tools.mutation import Copy, edited, todays
 from tools.project import ROOT, Unusable, between, run_main
 
 HERE = Path(__file__).resolve().parent
@@ -23,42 +23,29 @@ TIME_LIMIT = 600
 HISTORY_LINES = 25
 
 
-class Mutant(NamedTuple):
-    name: str
-    variant: str
-    method: str
-    change: str
-    why: str
-    edits: list[dict[str, str]]
-    scenario: str = ""
-    exact: bool = False
-    preemptions: int | None = None
-    weak: str = ""
-
-    def sources(self) -> dict[str, str]:
-        return edited(self.name, self.edits)
-
-    def program(self) -> str:
-        return "conformance/" + ("weak/weak_checks" if self.weak else "mutants/mutant_probe")
-
-    def subject(self) -> list[str]:
-        file = HERE / "scenarios" / f"{self.scenario}.json"
-        return [str(file) if file.exists() else self.scenario, self.variant,
-                "exact" if self.exact else "default"]
-
-    def arguments(self, schedules: int) -> list[str]:
-        if self.weak:
-            return [self.weak, str(schedules)]
-        return [*self.subject(), str(schedules),
-                *([] if self.preemptions is None else [str(self.preemptions)])]
-
-
 class Verdict(NamedTuple):
     name: str
     broke: bool
     failure: str
     schedules: int
     report: str
+
+
+def checker_of(mutant: Mutant) -> str:
+    return "conformance/" + ("weak/weak_checks" if mutant.weak else "mutants/mutant_probe")
+
+
+def subject_of(mutant: Mutant) -> list[str]:
+    file = HERE / "scenarios" / f"{mutant.scenario}.json"
+    return [str(file) if file.exists() else mutant.scenario, mutant.variant,
+            "exact" if mutant.exact else "default"]
+
+
+def search_of(mutant: Mutant, schedules: int) -> list[str]:
+    if mutant.weak:
+        return [mutant.weak, str(schedules)]
+    return [*subject_of(mutant), str(schedules),
+            *([] if mutant.preemptions is None else [str(mutant.preemptions)])]
 
 
 def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
@@ -83,14 +70,14 @@ def read_failure(mutant: Mutant, output: str) -> tuple[str, int, str]:
 
 
 def judge(mutant: Mutant, copy: Copy) -> Verdict:
-    with copy.holding(mutant.sources()):
-        mutated = run(copy.build(mutant.program()), *mutant.arguments(SCHEDULES))
+    with copy.holding(mutant):
+        mutated = run(copy.build(checker_of(mutant)), *search_of(mutant, SCHEDULES))
     if mutated.returncode == 0:
         return Verdict(mutant.name, False, "no failure found", SCHEDULES, mutated.stdout)
 
     failure, schedules, report = read_failure(mutant, mutated.stdout.replace(f"{copy.source}/", ""))
-    original = run(copy.binary / Path(mutant.program()).name,
-                   *mutant.arguments(max(schedules, 1000)))
+    original = run(copy.binary / Path(checker_of(mutant)).name,
+                   *search_of(mutant, max(schedules, 1000)))
     if original.returncode != 0:
         return Verdict(mutant.name, False, "fails unchanged too", schedules, original.stdout)
     return Verdict(mutant.name, True, failure, schedules, report)
@@ -98,9 +85,9 @@ def judge(mutant: Mutant, copy: Copy) -> Verdict:
 
 def reduction_holds(mutant: Mutant, copy: Copy, seconds: int) -> bool:
     """Whether the reduced search meets, in the mutant, all that the plain search does."""
-    with copy.holding(mutant.sources()):
+    with copy.holding(mutant):
         compared = run(copy.build("conformance/mutants/reduction_check"), "2", str(seconds),
-                       *mutant.subject())
+                       *subject_of(mutant))
     print(f"{mutant.name:<27} {compared.stdout.strip().splitlines()[0]}", flush=True)
     return compared.returncode == 0
 
@@ -108,7 +95,7 @@ def reduction_holds(mutant: Mutant, copy: Copy, seconds: int) -> bool:
 def quick_verdict(mutant: Mutant, copy: Copy) -> bool:
     """Whether './run matrix --quick' objects, though it is not told what has changed."""
     # A line that is gone can leave a variable unused, and a warning is no verdict.
-    with copy.holding(mutant.sources()):
+    with copy.holding(mutant):
         done = subprocess.run([copy.source / "run", "matrix", "--quick", "--variant",
                                mutant.variant], env=os.environ | {"CXXFLAGS": "-w"}, text=True,
                               errors="replace", capture_output=True, check=False)
@@ -157,11 +144,9 @@ def main() -> bool:
     instead.add_argument("--quick", action="store_true",
                          help="instead, show which checkers of './run matrix --quick' object")
     arguments = parser.parse_args()
-    listed = [Mutant(**entry) for entry in json.loads((HERE / "mutants.json").read_text())]
+    listed = [mutant for mutant in all_mutants() if mutant.name]
     mutants = todays(choose(parser, listed, arguments.names), arguments.sample)
 
-    for mutant in mutants:
-        mutant.sources()
     if arguments.list:
         entries = [{"name": mutant.name, "method": mutant.method, "change": mutant.change}
                    for mutant in mutants]
@@ -179,7 +164,7 @@ def main() -> bool:
         caught = sum(quick_verdict(mutant, copy) for mutant in mutants)
         print(f"{caught} of {len(mutants)} caught")
         return caught == len(mutants)
-    for program in {mutant.program() for mutant in mutants}:
+    for program in {checker_of(mutant) for mutant in mutants}:
         shutil.copy(copy.build(program), copy.binary)
     verdicts = []
     for mutant in mutants:

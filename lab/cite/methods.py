@@ -36,5 +36,6 @@ def entries(design: Design, members: list[Member]) -> Iterator[Json]:
                       for test in tests],
             "mutants": [{key: mutant[key] for key in ("name", "change", "why")}
                         for mutant in mutants if mutant["variant"] == design.variant
+                        and "name" in mutant
                         and f".{member.full_name}".endswith(f".{mutant['method']}")],
         }

@@ -52,7 +52,7 @@ class Methods(CiteCase):
                  for method in self.report("cite", variant, "--list")["methods"]
                  for mutant in method["mutants"]}
         self.assertEqual(cited, {mutant["name"] for file in ROOT.glob("conformance/*/mutants.json")
-                                 for mutant in json.loads(file.read_text())})
+                                 for mutant in json.loads(file.read_text()) if "name" in mutant})
 
     def test_a_function_that_a_trace_shows_leads_to_its_java_method(self) -> None:
         citation = self.cite("jdk7", "tryPreBlockOnce")

@@ -1,32 +1,59 @@
-"""Editing and building a copy of the sources, for the mutants and the planted errors."""
+"""The mutants, and a copy of the sources in which to build one."""
 
 import datetime
 import filecmp
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 from tools.project import ROOT, Unusable, output_of
 
-Item = TypeVar("Item")
+
+class Mutant(NamedTuple):
+    """A small change to the sources, and the checks that must object to it."""
+
+    variant: str
+    change: str
+    file: str
+    old: str
+    new: str
+    also: dict[str, str] | None = None
+    lockstep: bool = False
+    # The rest is for one that breaks the pool.
+    name: str = ""
+    method: str = ""
+    why: str = ""
+    scenario: str = ""
+    exact: bool = False
+    preemptions: int | None = None
+    weak: str = ""
+
+    def sources(self) -> dict[str, str]:
+        """The new text of each file that it changes."""
+        texts: dict[str, str] = {}
+        for edit in filter(None, [self._asdict(), self.also]):
+            file, old = edit["file"], edit["old"]
+            text = texts.get(file) or (ROOT / file).read_text()
+            if text.count(old) != 1:
+                raise Unusable(f"{self.name or self.change}: {file} has {text.count(old)} places "
+                               f"that match {old!r}, not one")
+            texts[file] = text.replace(old, edit["new"])
+        return texts
 
 
-def edited(name: str, edits: list[dict[str, str]]) -> dict[str, str]:
-    """The new text of each file. An edit has a file, and an old text that stands there once."""
-    texts: dict[str, str] = {}
-    for edit in edits:
-        file, old = edit["file"], edit["old"]
-        text = texts.get(file) or (ROOT / file).read_text()
-        if text.count(old) != 1:
-            raise Unusable(f"{name}: {file} has {text.count(old)} places that match {old!r}, "
-                           "not one")
-        texts[file] = text.replace(old, edit["new"])
-    return texts
+def all_mutants() -> list[Mutant]:
+    """Refuses them if the place of any is gone from the source."""
+    entries = json.loads(Path(__file__).with_name("mutants.json").read_text())
+    mutants = [Mutant(**entry) for entry in entries]
+    for mutant in mutants:
+        mutant.sources()
+    return mutants
 
 
-def todays(items: list[Item], count: int | None) -> list[Item]:
+def todays(items: list[Mutant], count: int | None) -> list[Mutant]:
     """All of them, or `count` that follow yesterday's, so that each has its turn."""
     start = datetime.date.today().toordinal() * (count or 0) % len(items)
     return (items[start:] + items[:start])[:count]
@@ -57,7 +84,8 @@ class Copy:
         return self.binary / program
 
     @contextmanager
-    def holding(self, texts: dict[str, str]) -> Iterator[None]:
+    def holding(self, mutant: Mutant) -> Iterator[None]:
+        texts = mutant.sources()
         try:
             for file, text in texts.items():
                 (self.source / file).write_text(text)
