@@ -39,6 +39,8 @@ list(TRANSFORM includes REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/include")
 install(CODE "set(includes [[${includes}]])\nset(destination [[${CMAKE_INSTALL_INCLUDEDIR}]])")
 install(SCRIPT cmake/install_headers.cmake)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
+# The manual links to its scenarios and Java programs.
+install(DIRECTORY explorer/catalogue DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin/explorer)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
 # Where Debian looks for it.
 install(FILES docs/provenance.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin RENAME copyright)

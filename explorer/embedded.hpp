@@ -13,5 +13,6 @@ using Files = std::vector<File>;
 
 Files viewerAndSources();
 Files scenarios();
+Files workloadIndex();
 
 }  // namespace forkjoin::embedded

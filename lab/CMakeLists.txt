@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(fmt 8 REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/ctags.cmake)
 
-# What the subcommands do, apart from arguments and JSON, which are slow to compile.
+# What the subcommands do, apart from arguments and JSON output, which are slow to compile.
 add_library(fjlab_core STATIC
   cli/interrupt.cpp
   cli/output.cpp
@@ -17,7 +17,10 @@ add_library(fjlab_core STATIC
   workloads/catalogue.cpp)
 target_include_directories(fjlab_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
   PRIVATE ${PROJECT_SOURCE_DIR}/explorer ${FORKJOIN_GENERATED})
-target_link_libraries(fjlab_core PUBLIC fmt::fmt ${FORKJOIN_DESIGN_LIBRARIES})
+target_link_libraries(fjlab_core PUBLIC fmt::fmt ${FORKJOIN_DESIGN_LIBRARIES}
+  PRIVATE nlohmann_json::nlohmann_json)
+forkjoin_embed(fjlab_core workloadIndex ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/explorer/catalogue/workloads/index.json)
 
 # The workloads are one source, compiled for each variant.
 foreach(variant IN LISTS FORKJOIN_DESIGNS)

@@ -26,7 +26,7 @@ SHARED = ("port", "jdk7_variant", "jdk8_variant", "explorer/sim", "explorer/incl
           "explorer/language")
 CHECKS = {
     "lockstep": Check(("lockstep",), "runs", "steps", 500_000_000, 5_000,
-                      (*SHARED, "explorer/scenarios", "conformance/lockstep")),
+                      (*SHARED, "explorer/catalogue", "conformance/lockstep")),
     "explore": Check(("explore", "generated"), "schedules", "runs", 2_000_000, 20_000,
                      (*SHARED, "explorer/search")),
 }

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tools import failure_reasons, wait_patterns
+from tools import catalogue, failure_reasons, wait_patterns
 from tools.matrix_cells import Recipe
 from tools.matrix_report import Cell, with_lists
 from tools.outcomes import Tally, canaries, ctest, failed_case, passed_case
@@ -84,8 +84,8 @@ def scenarios(design: str) -> list[Path]:
     original = f"jdk{designs()[design]}"
     names = {mutant.get("scenario") for mutant in json.loads((mutants / "mutants.json").read_text())
              if mutant["variant"] == original}
-    return [*sorted(ROOT.glob("explorer/scenarios/defects/*.json")),
-            *sorted(file for file in mutants.glob("scenarios/*.json") if file.stem in names)]
+    return [*catalogue.scenarios_in("faults/*"),
+            *(file for file in catalogue.scenarios_in("mutants") if file.stem in names)]
 
 
 def search(subject: str, design: str, schedules: int, tallies: dict[str, Tally]) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from conformance.checklists import pages
 from conformance.checklists.declarations import (Row, Test, facts_of, in_port_terms, read_table,
                                                  read_tests, test_sources)
+from tools import catalogue
 
 VARIANTS = ["jdk7", "jdk8"]
 VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
@@ -108,7 +109,7 @@ def check_page(path: Path, text: str, write: bool) -> Iterator[str]:
 def find_problems(root: Path, write: bool) -> Iterator[str]:
     tests, problems = read_tests(root)
     excuses = read_table(root, "excused.tsv")
-    behaviours = {row["id"]: row for row in read_table(root, "behaviours.tsv")}
+    behaviours = {row["id"]: row for row in catalogue.rows("behaviours.tsv")}
     items = {
         **{row["case"]: row["variants"] for row in read_table(root, "tck.tsv")},
         **{f"row:{name}": row["verdict"] for name, row in behaviours.items()},

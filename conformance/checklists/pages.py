@@ -3,13 +3,9 @@
 import re
 
 from conformance.checklists.declarations import Row, Test, facts_of, in_port_terms
+from tools.manual.tables import table
 
 ROWS_BLOCK = re.compile(r"(<!-- rows:(?P<ids>[^>]*)-->\n).*?(<!-- end -->)", re.DOTALL)
-
-
-def table(headings: list[str], rows: list[list[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def rows_on_page(page: str) -> list[str]:

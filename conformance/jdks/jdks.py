@@ -7,8 +7,9 @@ import signal
 import sys
 from typing import Any
 
-from conformance.jdks import catalogue, installs, jvms, scenario, tables
+from conformance.jdks import installs, jvms, scenario, tables
 from conformance.jdks.tally import KINDS, Tally
+from tools import catalogue
 from tools.project import RELEASES, Unusable, between, run_main
 
 REAL_RUNS = 20
@@ -178,7 +179,10 @@ def compare(options: argparse.Namespace) -> bool:
               "jdks": {job.jdk.name: describe(job, options) for job in done},
               "ports": {name: {**tally.summary(), "findings": tally.findings()}
                         for name, tally in ports.items()},
-              "skipped": skipped, "related": catalogue.related(chosen.name)}
+              "skipped": skipped,
+              "related": [other for fault in catalogue.faults().values()
+                          if chosen.name in fault.scenarios
+                          for other in fault.symptoms if other != chosen.name]}
     if options.json:
         print(json.dumps(report))
     elif done:
@@ -193,7 +197,7 @@ def compare(options: argparse.Namespace) -> bool:
 def run() -> bool:
     options = parse_arguments()
     if options.list:
-        print(*sorted(file.stem for file in scenario.named().values()), sep="\n")
+        print(*sorted(file.stem for file in catalogue.scenarios().values()), sep="\n")
         return True
     if options.check_tables:
         return tables.check()

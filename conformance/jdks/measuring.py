@@ -4,11 +4,11 @@ import subprocess
 from typing import Any
 
 from conformance.jdks import jvms
-from conformance.jdks.catalogue import EXAMPLES, Difference, Fault
 from conformance.jdks.installs import Jdk
 from conformance.jdks.scenario import Scenario
 from conformance.jdks.tally import Tally
 from conformance.lockstep.recording import compile_java
+from tools.catalogue import FOLDER, Fault
 from tools.project import Unusable
 
 DIFFERENCE_RUNS = 3
@@ -29,7 +29,7 @@ def run(jobs: list[jvms.Job], scheduled: bool) -> None:
 
 def probe(faults: dict[str, Fault], jdks: list[Jdk], scheduled: bool) -> list[jvms.Job]:
     first, usual, most = SCHEDULES if scheduled else REAL_RUNS
-    rare = {name: fault.rare for fault in faults.values() for name in fault.scenarios}
+    rare = {name: fault.rare for fault in faults.values() for name in fault.symptoms}
     jobs = [jvms.Job(jdk, scenario, range(1, first + 1)) for scenario in map(Scenario, rare)
             for jdk in jdks if not scenario.obstacle(jdk.feature, scheduled)]
     run(jobs, scheduled)
@@ -48,7 +48,7 @@ def evidence(tally: Tally, scheduled: bool) -> dict[str, Any]:
 
 def run_example(name: str, jdk: Jdk) -> str:
     """The one line that it prints."""
-    classes = compile_java("examples", list(EXAMPLES.glob("*.java")), ".", release=11)
+    classes = compile_java("examples", list(FOLDER.rglob("*.java")), ".", release=11)
     try:
         result = subprocess.run([jdk.java, "-cp", classes, name], capture_output=True, text=True,
                                 check=False, timeout=EXAMPLE_SECONDS)
@@ -66,16 +66,16 @@ def measure_faults(faults: dict[str, Fault], jdks: list[Jdk]) -> Cells:
         for jdk in jdks:
             cell: dict[str, Any] = {
                 mode: {job.scenario.name: evidence(job.tally, mode == "scheduled") for job in done
-                       if job.jdk == jdk and job.scenario.name in fault.scenarios}
+                       if job.jdk == jdk and job.scenario.name in fault.symptoms}
                 for mode, done in jobs.items()}
             if fault.example and jdk.feature >= 11:
-                cell["example"] = run_example(fault.example, jdk)
+                cell["example"] = run_example(fault.example.stem, jdk)
             cells[name][jdk.name] = cell
     return cells
 
 
-def measure_differences(differences: dict[str, Difference], jdks: list[Jdk]) -> Cells:
-    scenarios = {name: Scenario(row.scenario) for name, row in differences.items() if row.scenario}
+def measure_differences(differences: dict[str, dict[str, str]], jdks: list[Jdk]) -> Cells:
+    scenarios = {name: Scenario(row["probe"]) for name, row in differences.items() if row["probe"]}
     jobs = {(name, jdk): jvms.Job(jdk, scenario, range(DIFFERENCE_RUNS))
             for name, scenario in scenarios.items() for jdk in jdks
             if not scenario.obstacle(jdk.feature, False)}

@@ -1,22 +1,17 @@
 """The generated blocks of the manual's two pages."""
 
 import os
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from conformance.jdks import catalogue, scenario, verdicts
+from conformance.jdks import verdicts
 from conformance.jdks.verdicts import Cell
+from tools import catalogue
+from tools.manual.tables import filled, table
 from tools.project import ROOT
 
 FOLDER = ROOT / "docs" / "verification"
-PAGES = [FOLDER / "faults-by-jdk.md", FOLDER / "behaviour-by-jdk.md"]
-BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-
-
-def table(headings: list[str], rows: list[list[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in [headings, ["---"] * len(headings), *rows])
 
 
 def link(text: str, file: Path) -> str:
@@ -24,7 +19,7 @@ def link(text: str, file: Path) -> str:
 
 
 def scenario_link(text: str, name: str) -> str:
-    return link(f"`{text}`", scenario.named()[name.lower()])
+    return link(f"`{text}`", catalogue.scenarios()[name.lower()])
 
 
 def headings(first: str, results: dict[str, Any]) -> list[str]:
@@ -60,21 +55,21 @@ def sightings(fault: catalogue.Fault, probes: dict[str, Cell]) -> str:
 
 
 def fault_details(name: str, fault: catalogue.Fault, row: dict[str, Cell]) -> str:
-    parts = [f"### {name}\n"]
-    if fault.scenarios:
-        files = [scenario_link(each, each) for each in fault.scenarios]
-        if fault.example:
-            file = catalogue.EXAMPLES / f"{fault.example}.java"
-            files.append(link(file.name, file))
-        parts.append(f"Shown by {', '.join(files)}.\n")
-        parts.append(table(
-            ["JDK", "Real runs", "Schedules", *["The Java program"] * bool(fault.example)],
-            [[jdk, sightings(fault, cell["real"]), sightings(fault, cell["scheduled"]),
-              *[cell.get("example", "not run")] * bool(fault.example)]
-             for jdk, cell in row.items()]))
-    notes = [f"- {', '.join(each['jdks'])}: {each['reason']}\n" for each in fault.source]
-    notes += [f"- Not tested: {fault.untested}\n"] * bool(fault.untested)
-    return "\n".join(parts + ["".join(notes)] * bool(notes))
+    """JDKs that gave the same evidence share a row."""
+    if fault.untested:
+        return f"### {name}\n\nNot tested: {fault.untested}\n"
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for jdk, cell in row.items():
+        evidence = (sightings(fault, cell["real"]), sightings(fault, cell["scheduled"]),
+                    cell.get("example", ""),
+                    " ".join(each["reason"] for each in fault.source if jdk in each["jdks"]))
+        alike.setdefault(evidence, []).append(jdk)
+    files = [scenario_link(each, each) for each in fault.symptoms]
+    files += [link(fault.example.name, fault.example)] if fault.example else []
+    columns = zip(["JDK", "Real runs", "Schedules", "The Java program", "In its source"],
+                  *([", ".join(jdks), *evidence] for evidence, jdks in alike.items()))
+    titles, *rows = zip(*(column for column in columns if any(column[1:])))
+    return f"### {name}\n\nShown by {', '.join(files)}.\n\n{table(titles, rows)}"
 
 
 def difference_cell(row: dict[str, Cell], jdk: str) -> str:
@@ -90,8 +85,8 @@ def difference_cell(row: dict[str, Cell], jdk: str) -> str:
 
 def difference_table(results: dict[str, Any]) -> str:
     return table(headings("Difference", results), [
-        [scenario_link(name, each.scenario), *(difference_cell(row, jdk) for jdk in row)]
-        for name, each in catalogue.differences().items() if each.scenario
+        [scenario_link(name, each["probe"]), *(difference_cell(row, jdk) for jdk in row)]
+        for name, each in catalogue.differences().items() if each["probe"]
         for row in [results["differences"][name]]])
 
 
@@ -103,7 +98,7 @@ def difference_totals(results: dict[str, Any]) -> str:
         for counts in [Counter(row[jdk]["verdict"] for row in results["differences"].values())]])
 
 
-def filled(page: Path, results: dict[str, Any]) -> str:
+def texts(results: dict[str, Any]) -> dict[Path, str]:
     blocks = {
         "faults": fault_table(results),
         "evidence": "\n".join(fault_details(name, fault, results["faults"][name])
@@ -111,6 +106,7 @@ def filled(page: Path, results: dict[str, Any]) -> str:
         "totals": difference_totals(results),
         "differences": difference_table(results),
         "untested": table(["Difference", "Why it has no scenario"], [
-            [f"`{name}`", each.untested] for name, each in catalogue.differences().items()
-            if each.untested])}
-    return BLOCK.sub(lambda block: f"{block[1]}\n{blocks[block[2]]}\n{block[3]}", page.read_text())
+            [f"`{name}`", each["untested"]] for name, each in catalogue.differences().items()
+            if each["untested"]])}
+    return {page: filled(page, blocks)
+            for page in (FOLDER / "faults-by-jdk.md", FOLDER / "behaviour-by-jdk.md")}

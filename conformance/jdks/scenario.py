@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from conformance.lockstep.recording import LIBRARY, build
+from conformance.lockstep.recording import build
+from tools import catalogue
 from tools.project import Unusable
 
 HERE = Path(__file__).resolve().parent
@@ -34,11 +35,6 @@ def ask(target: str, *arguments: str | Path) -> Any:
     return json.loads(answer.stdout)
 
 
-def named() -> dict[str, Path]:
-    files = [*LIBRARY.rglob("*.json"), *(HERE / "scenarios").rglob("*.json")]
-    return {file.stem.lower(): file for file in files}
-
-
 def calls_in(value: object) -> Iterator[list[Any]]:
     if isinstance(value, list) and value and isinstance(value[0], str):
         yield value
@@ -54,7 +50,7 @@ def seconds(duration: object) -> float:
 
 class Scenario:
     def __init__(self, name: str) -> None:
-        known = named().get(name.lower())
+        known = catalogue.scenarios().get(name.lower())
         self.file = known if known and not Path(name).is_file() else Path(name)
         if not self.file.exists():
             raise Unusable(f"'{name}' is neither a file nor a name from './run jdks --list'")

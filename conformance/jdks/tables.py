@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.jdks import catalogue, installs, measuring, pages, scenario, verdicts
+from conformance.jdks import installs, measuring, pages, stored, verdicts
+from tools import catalogue
 from tools.project import Unusable, run_main
 
 SAMPLE_JDK = "21"
@@ -27,16 +28,10 @@ def judged(results: dict[str, Any]) -> dict[str, Any]:
     return {**results, "faults": faults, "differences": differences}
 
 
-def gaps(results: dict[str, Any]) -> Iterator[str]:
-    faults, differences, files = catalogue.faults(), catalogue.differences(), scenario.named()
-    yield from (f"{name} is not in faults.json" for name in catalogue.faults_in_manual()
-                if name not in faults)
-    yield from (f"{name} has no scenario, and no reason in differences.tsv"
-                for name, row in differences.items()
-                if row.scenario and row.scenario.lower() not in files)
-    yield from (f"{name} is not measured: ./run jdks --update-tables {name}"
-                for name in [*faults, *differences]
-                if name not in results["faults"] | results["differences"])
+def gaps(results: dict[str, Any]) -> list[str]:
+    return [f"{name} is not measured: ./run jdks --update-tables {name}"
+            for name in [*catalogue.faults(), *catalogue.differences()]
+            if name not in results["faults"] | results["differences"]]
 
 
 def contradictions(results: dict[str, Any]) -> Iterator[str]:
@@ -44,7 +39,7 @@ def contradictions(results: dict[str, Any]) -> Iterator[str]:
         for jdk, cell in results["faults"][name].items():
             source = verdicts.reading(fault, jdk)
             if source and source["verdict"] != cell["verdict"]:
-                yield f"{name} was seen on JDK {jdk}, but faults.json says '{source['verdict']}'"
+                yield f"{name} was seen on JDK {jdk}, but its index says '{source['verdict']}'"
             if int(jdk) > 8 and cell["verdict"] == "present" and not fault.example:
                 yield f"{name} is present on JDK {jdk}, but has no Java program"
     for name, row in results["differences"].items():
@@ -53,13 +48,13 @@ def contradictions(results: dict[str, Any]) -> Iterator[str]:
 
 
 def problems(results: dict[str, Any]) -> list[str]:
-    if missing := list(gaps(results)):
+    if missing := gaps(results):
         return missing
     fresh = judged(results)
-    stale = [page.name for page in pages.PAGES if pages.filled(page, fresh) != page.read_text()]
+    stale = [page.name for page, text in pages.texts(fresh).items() if text != page.read_text()]
     return [*contradictions(fresh),
             *(f"{name} is stale: python3 -m conformance.jdks.tables --write"
-              for name in stale + [catalogue.RESULTS.name] * (fresh != results))]
+              for name in stale + [stored.FILE.name] * (fresh != results))]
 
 
 def report(found: list[str], otherwise: str) -> bool:
@@ -68,11 +63,11 @@ def report(found: list[str], otherwise: str) -> bool:
 
 
 def write(results: dict[str, Any]) -> bool:
-    if not any(gaps(results)):
+    if not gaps(results):
         results = judged(results)
-        for page in pages.PAGES:
-            page.write_text(pages.filled(page, results))
-    catalogue.save_results(results)
+        for page, text in pages.texts(results).items():
+            page.write_text(text)
+    stored.save(results)
     return report(problems(results), "the tables are up to date")
 
 
@@ -90,29 +85,29 @@ def measure(names: list[str], jdks: list[installs.Jdk]) -> dict[str, measuring.C
 def update(names: list[str]) -> bool:
     jdks = [installs.find(name) for name in installs.KNOWN]
     releases = {jdk.name: jdk.release for jdk in jdks}
-    if names and releases != catalogue.load_results()["releases"]:
+    if names and releases != stored.load()["releases"]:
         raise Unusable("the other rows were measured on other releases, so update them all")
     measured = measure(names or [*catalogue.faults(), *catalogue.differences()], jdks)
-    results = catalogue.load_results() | {"releases": releases}
+    results = stored.load() | {"releases": releases}
     for section, rows in measured.items():
         results[section] |= rows
     return write(results)
 
 
 def check() -> bool:
-    stored = catalogue.load_results()
-    if found := problems(stored):
+    known = stored.load()
+    if found := problems(known):
         return report(found, "")
     jdk = installs.find(SAMPLE_JDK)
     sample = measure([*SAMPLE_FAULTS, *SAMPLE_DIFFERENCES], [jdk])
     for name, row in sample["faults"].items():
-        before, now = stored["faults"][name][jdk.name], row[jdk.name]
+        before, now = known["faults"][name][jdk.name], row[jdk.name]
         if (verdicts.of_fault(catalogue.faults()[name], jdk.name, now) != before["verdict"]
                 or now["scheduled"] != before["scheduled"]
                 or now.get("example", "")[:5] != before.get("example", "")[:5]):
             found.append(f"{name}: stored {before}, but measured {now}")
     for name, row in sample["differences"].items():
-        before, now = stored["differences"][name][jdk.name], row[jdk.name]
+        before, now = known["differences"][name][jdk.name], row[jdk.name]
         if verdicts.facts(now) != verdicts.facts(before):
             found.append(f"{name}: stored {before}, but measured {now}")
     return report(found, f"the tables are up to date, and a sample holds on JDK {jdk.release}")
@@ -121,10 +116,10 @@ def check() -> bool:
 def main() -> bool:
     """Needs no JDK."""
     if sys.argv[1:] == ["--write"]:
-        return write(catalogue.load_results())
+        return write(stored.load())
     if sys.argv[1:]:
         raise Unusable("the only option is --write, which rewrites the pages from results.json")
-    return report(problems(catalogue.load_results()), "the tables are up to date")
+    return report(problems(stored.load()), "the tables are up to date")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """A cell of the tables says no more than its evidence allows. Needs no JDK."""
 
-import copy
 import unittest
 from typing import Any
 
-from conformance.jdks import catalogue, tables, verdicts
+from conformance.jdks import stored, tables, verdicts
+from tools.catalogue import Fault, Showing
 
-FAULT = catalogue.Fault("a title", {"probe": ["lost"]}, source=[
+FAULT = Fault("a title", scenarios={"probe": Showing(symptoms=["lost"])}, source=[
     {"jdks": ["17"], "verdict": "fixed", "by": "`push`", "reason": "a reason"},
     {"jdks": ["21"], "verdict": "remark", "reason": "a reason"}])
 
@@ -47,7 +47,7 @@ class Differences(unittest.TestCase):
 
 class StoredResults(unittest.TestCase):
     def setUp(self) -> None:
-        self.results = copy.deepcopy(catalogue.load_results())
+        self.results = stored.load()
 
     def test_a_missing_row_is_named(self) -> None:
         del self.results["differences"]["join_buried"]
@@ -56,7 +56,7 @@ class StoredResults(unittest.TestCase):
     def test_a_sighting_overrules_a_reading_and_outdates_the_page(self) -> None:
         self.results["faults"]["K5"]["11"]["real"]["K5"]["found"] = {"stranded": 1}
         found = "\n".join(tables.problems(self.results))
-        self.assertIn("K5 was seen on JDK 11, but faults.json says 'fixed'", found)
+        self.assertIn("K5 was seen on JDK 11, but its index says 'fixed'", found)
         self.assertIn("faults-by-jdk.md is stale", found)
 
 

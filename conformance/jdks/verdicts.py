@@ -3,7 +3,7 @@
 from operator import itemgetter
 from typing import Any
 
-from conformance.jdks.catalogue import Fault
+from tools.catalogue import Fault
 
 Cell = dict[str, Any]
 
@@ -11,7 +11,7 @@ Cell = dict[str, Any]
 def hits(fault: Fault, probes: dict[str, Cell]) -> dict[str, tuple[str, int]]:
     """For each scenario that showed the fault, its commonest symptom and how often."""
     symptoms = {name: [(kind, count) for kind, count in probe["found"].items()
-                       if kind in fault.scenarios[name]] for name, probe in probes.items()}
+                       if kind in fault.symptoms[name]] for name, probe in probes.items()}
     return {name: max(seen, key=itemgetter(1)) for name, seen in symptoms.items() if seen}
 
 

@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from conformance.lockstep import samples
-from conformance.lockstep.recording import HERE, LIBRARY, Recorder, Request, Site, build
+from conformance.lockstep.recording import HERE, Recorder, Request, Site, build
 from conformance.lockstep.replaying import Replayer, Result, first_mismatch
 from conformance.mutants.mutation import Copy, all_mutants, todays
+from tools import catalogue
 from tools.project import RELEASES, Unusable, between, run_main, writable_file
 
 DEFAULT_PRESET = "release"
@@ -46,7 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run lockstep", description=__doc__)
     add = parser.add_argument
     add("scenarios", nargs="*", metavar="SCENARIO",
-        help="a file, or a name from explorer/scenarios (default: generated and named ones)")
+        help="a file, or a name from explorer/catalogue (default: generated and named ones)")
     add("--runs", type=between(1, 10**7), metavar="N",
         help="runs on each JDK (default: 500, or 20 for each SCENARIO)")
     add("--seed", type=between(0, 2**62), default=1, metavar="S",
@@ -80,7 +81,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def scenario_file(name: str) -> Path:
-    named = {file.stem.lower(): file for file in LIBRARY.rglob("*.json")}
+    named = catalogue.scenarios()
     if Path(name).exists() or name.lower() not in named:
         return Path(name)
     return named[name.lower()]
@@ -96,7 +97,8 @@ def requests(recorder: Recorder, options: argparse.Namespace) -> list[Request]:
         seeds = range(options.seed, options.seed + (options.runs or 20))
         return [request(seed, file) for file in files for seed in seeds]
 
-    library = list(filter(recorder.can_run, sorted(LIBRARY.glob("*.json"))))
+    library = list(filter(recorder.can_run,
+                          catalogue.scenarios_in("workloads", "differences", "corners")))
     return [request(seed, None if seed % LIBRARY_SHARE != LIBRARY_SHARE - 1
                     else library[seed // LIBRARY_SHARE % len(library)])
             for seed in range(options.seed, options.seed + (options.runs or 500))]

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from tools.project import RELEASES, ROOT, Unusable, jdk_home
 
 HERE = Path(__file__).resolve().parent
-LIBRARY = ROOT / "explorer" / "scenarios"
 RECORDER = HERE / "recorder"
 JARS = ("asm", "asm-tree", "asm-commons", "gson")
 ENDINGS = (b"done\n", b"blocked\n", b"limit\n")

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from conformance.mutants.mutation import Copy, Mutant, all_mutants, todays
+from tools import catalogue
 from tools.matrix_quick import DIFFERS, WRONG
 from tools.project import ROOT, Unusable, between, run_main
 
-HERE = Path(__file__).resolve().parent
 SCHEDULES = 20_000
 TIME_LIMIT = 600
 # The end of Relacy's history is where the threads came to rest.
@@ -36,7 +36,7 @@ def checker_of(mutant: Mutant) -> str:
 
 
 def subject_of(mutant: Mutant) -> list[str]:
-    file = HERE / "scenarios" / f"{mutant.scenario}.json"
+    file = catalogue.FOLDER / "mutants" / f"{mutant.scenario}.json"
     return [str(file) if file.exists() else mutant.scenario, mutant.variant,
             "exact" if mutant.exact else "default"]
 

@@ -1,4 +1,4 @@
-// What a scenario observed, as text in the notation of checklists/behaviours.tsv.
+// What a scenario observed, as text in the notation of the catalogue's behaviours.tsv.
 #pragma once
 
 #include <concepts>

@@ -23,7 +23,8 @@ foreach(design IN LISTS FORKJOIN_DESIGNS)
 endforeach()
 
 # Runs them under the search, and finds those that are built in.
-file(GLOB_RECURSE scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/explorer/scenarios/*.json)
+file(GLOB_RECURSE scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/explorer/catalogue/*.json)
+list(FILTER scenario_files EXCLUDE REGEX "/explorer/catalogue/(mutants/|.*/probes/|.*/index.json$)")
 list(SORT scenario_files COMPARE NATURAL)
 
 add_library(forkjoin_runner STATIC named_scenarios.cpp note_wording.cpp exploring.cpp)

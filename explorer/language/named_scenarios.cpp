@@ -1,4 +1,4 @@
-// The files under explorer/scenarios, built in so that an installed fjlab needs no checkout.
+// The catalogue's scenarios, built in so that an installed fjlab needs no checkout.
 #include "embedded.hpp"
 #include "exploring.hpp"
 

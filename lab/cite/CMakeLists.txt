@@ -1,9 +1,8 @@
 set(patterns
-  lab/cite/*.py lab/cite/*.tsv lab/cite/*.json tools/gtests.py tools/project.py
+  lab/cite/*.py lab/cite/*.tsv tools/*.py
   jdk7_variant/*pp jdk8_variant/*pp port/*pp
   conformance/*_test.cpp conformance/mutants/mutants.json conformance/checklists/members_elsewhere.tsv
-  conformance/jdks/*.py conformance/jdks/*.json explorer/scenarios/*.json
-  docs/learn/defects.md docs/learn/jdk8-to-today.md)
+  conformance/jdks/*.py conformance/jdks/*.json explorer/catalogue/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${patterns})
 

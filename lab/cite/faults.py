@@ -1,4 +1,4 @@
-"""Citations of the JDKs' faults, from the manual's page and the table of later JDKs."""
+"""Citations of the JDKs' faults, from the catalogue and the lines marked as their repairs."""
 
 import re
 from collections.abc import Iterator
@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from lab.cite import later_jdks, methods
 from lab.cite.design import Design, briefs
 from lab.cite.sources import ROOT, Definition, Json, StaleMap
+from tools.catalogue import Fault
 
-PAGE = ROOT / "docs" / "learn" / "defects.md"
-SECTION = re.compile(r"^### (K\d+): .* \((.*)\)\n\n((?s:.*?))\n\n(?=##)", re.M)
+REPAIR_CALL = re.compile(r"(?:\brepairs\W+|\b(?=repair[A-Z]))(\w+)\(")
 
 
 def prose(paragraph: str) -> str:
-    """On one line, and without links that would be dead outside the manual."""
-    return re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", " ".join(paragraph.split()))
+    """Without links that would be dead outside the manual."""
+    return re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", paragraph)
 
 
 def marks_of(name: str, designs: list[Design]) -> list[tuple[Definition, int]]:
     """The lines that say 'Repair NAME'. A call that is made only there is the repair proper."""
     def is_the_repair(design: Design, line: str) -> bool:
         return any(sum(part.code.count(f"{call}(") for part in design.functions
-                       if part.name != call) == 1 for call in re.findall(r"\b(repair\w+)\(", line))
+                       if part.name != call) == 1 for call in REPAIR_CALL.findall(line))
 
     marks = {(part, number): is_the_repair(design, line)
              for design in reversed(designs) for part in design.functions
@@ -31,32 +31,28 @@ def marks_of(name: str, designs: list[Design]) -> list[tuple[Definition, int]]:
     return sorted(marks, key=marks.__getitem__, reverse=True)
 
 
-def repaired(name: str, jdks: str, section: str, designs: list[Design]) -> Json:
-    cause, repair = section.split("\n\n")[:2]
+def repaired(name: str, fault: Fault, designs: list[Design]) -> Json:
     marks = marks_of(name, designs)
     excerpt = Definition.excerpt(*marks[0])
-    return {"title": f"{later_jdks.FAULTS[name].title}, in JDK {jdks.replace(', ', ' and ')}",
-            "summary": prose(cause), "repair": prose(repair).partition(" Changes `")[0],
+    return {"title": f"{fault.title}, in JDK {fault.jdks.replace(', ', ' and ')}",
+            "summary": prose(fault.cause), "repair": prose(fault.repair),
             "source": [{"name": part.name, "file": part.file, "first": number, "last": number}
                        for part, number in marks],
             "excerpt": excerpt,
             "methods": briefs((method for design in designs for method in design.methods
                                if name in methods.repairs_in(method)), excerpt),
-            "commands": re.findall(r"^\./run (.*)", section, re.M)}
+            "commands": fault.commands}
 
 
-def of_later_jdks_only(name: str) -> Json:
-    remarks = [each["reason"] for each in later_jdks.FAULTS[name].source
-               if each["verdict"] == "remark"]
+def of_later_jdks_only(fault: Fault) -> Json:
+    remarks = [each["reason"] for each in fault.source if each["verdict"] == "remark"]
     summary = " ".join(each[0].upper() + each[1:] for each in remarks)
     return {"summary": f"{summary} Neither JDK 7 nor JDK 8 has shown it.".strip(), "source": []}
 
 
 def entries(designs: list[Design]) -> Iterator[Json]:
-    sections = {name: (jdks, text) for name, jdks, text in SECTION.findall(PAGE.read_text())}
     for name, fault in later_jdks.FAULTS.items():
-        details = (repaired(name, *sections[name], designs) if name in sections
-                   else of_later_jdks_only(name))
+        details = repaired(name, fault, designs) if fault.repair else of_later_jdks_only(fault)
         yield {"kind": "fault", "variant": None, "name": name, "title": fault.title, **details,
-               "example": fault.example and f"docs/examples/{fault.example}.java",
+               "example": fault.example and str(fault.example.relative_to(ROOT)),
                "laterJdks": later_jdks.of_fault(name)}

@@ -1,20 +1,20 @@
 """What the project's tables know about the JDKs after 8."""
 
 import functools
+import itertools
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from conformance.jdks import catalogue, pages, scenario
-from lab.cite.sources import ROOT, Json, StaleMap
+from conformance.jdks import pages, stored
+from lab.cite.sources import Json, StaleMap
+from tools import catalogue
+from tools.manual.tables import listed
 
-RESULTS = catalogue.load_results()
+RESULTS = stored.load()
 FAULTS = catalogue.faults()
+SCENARIOS = catalogue.scenarios()
 LATER = [jdk for jdk in RESULTS["releases"] if int(jdk) > 8]
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def grouped(texts: dict[str, str]) -> str:
@@ -47,7 +47,7 @@ def of_differences(variant: str, names: Iterable[str]) -> list[Json]:
         row = RESULTS["differences"].get(name)
         if row is None or not row[variant[-1]]["runs"]:
             raise StaleMap(f"behaviour-by-jdk.md has no measurement of {name} on {variant}")
-        about = json.loads(scenario.named()[name.lower()].read_text())["about"]
+        about = json.loads(SCENARIOS[name.lower()].read_text())["about"]
         others = {jdk: row[jdk]["verdict"].replace("neither", "as neither 7 nor 8") for jdk in LATER
                   if row[jdk]["verdict"] != f"as {variant[-1]}"}
         found.append(fact(name, f"`{name}`: {about} JDK {variant[-1]}'s outcome",
@@ -57,18 +57,14 @@ def of_differences(variant: str, names: Iterable[str]) -> list[Json]:
 
 @functools.cache
 def renamings() -> dict[str, dict[str, str]]:
-    """For a name of JDK 8's, what each later JDK has in its place, as the manual's table says."""
-    text = (ROOT / "docs" / "learn" / "jdk8-to-today.md").read_text()
-    table = text[text.index("| JDK 8 | "):].partition("\n\n")[0]
-    (_, *jdks), _, *rows = ([cell.strip() for cell in line.strip("|").split("|")]
-                            for line in table.splitlines())
+    """For a name of JDK 8's, what each later JDK has in its place."""
     found: dict[str, dict[str, str]] = {}
-    for cells in rows:
-        for index in range(1, len(cells)):
-            if re.fullmatch(r"the same|as \d+", cells[index]):
-                cells[index] = cells[index - 1]
-        if re.fullmatch(r"`\w+`(, `\w+`)*", cells[0]):
-            found |= dict.fromkeys(re.findall(r"\w+", cells[0]), dict(zip(jdks, cells[1:])))
+    for row in catalogue.rows("later_names.tsv"):
+        for earlier, jdk in itertools.pairwise(list(row)):
+            if re.fullmatch(r"the same|as \d+", row[jdk]):
+                row[jdk] = row[earlier]
+        if re.fullmatch(r"`\w+`(, `\w+`)*", names := row.pop("8")):
+            found |= dict.fromkeys(re.findall(r"\w+", names), row)
     return found
 
 

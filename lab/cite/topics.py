@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from lab.cite import later_jdks
 from lab.cite.design import Design, briefs
-from lab.cite.sources import HERE, Json, StaleMap
+from lab.cite.sources import Json, StaleMap
+from tools import catalogue
 from tools.project import Unusable, run_main
 
-TOPICS = json.loads((HERE / "topics.json").read_text())
+TOPICS = catalogue.index("topics")
 RUNS = 5
 
 
@@ -19,7 +20,7 @@ def excerpt_of(designs: dict[str, Design], variant: str, function: str, text: st
     for each in designs[variant].find(function, "function"):
         if line := each.line_with(text):
             return each.excerpt(line)
-    raise StaleMap(f"topics.json quotes '{text}', which is not in {variant}'s {function}")
+    raise StaleMap(f"a topic quotes '{text}', which is not in {variant}'s {function}")
 
 
 def entries(designs: list[Design]) -> Iterator[Json]:
@@ -57,7 +58,7 @@ def main() -> bool:
     argparse.ArgumentParser(description=__doc__).parse_args()
     wrong = [f"{name} is seen on {seen}" for name, topic in TOPICS.items()
              if "seenOn" in topic and (seen := seen_on(topic)) != topic["seenOn"]]
-    print("\n".join(wrong) or "each topic is seen on the JDKs that topics.json names")
+    print("\n".join(wrong) or "each topic is seen on the JDKs that the catalogue names")
     return not wrong
 
 

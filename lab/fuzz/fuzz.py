@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tools import catalogue
 from tools.project import ROOT, Unusable, between, run_main, succeeds
 
 BUILD = ROOT / "build/fuzz"
@@ -24,7 +25,7 @@ def dumps() -> Iterable[str]:
 
 
 SEEDS: dict[str, Callable[[], Iterable[str]]] = {
-    "scenario": lambda: (file.read_text() for file in ROOT.glob("explorer/scenarios/**/*.json")),
+    "scenario": lambda: (file.read_text() for file in catalogue.scenarios().values()),
     "token": lambda: ["jdk8-exact-fj2-s46-70t1", "JDK7-fj1-s7-58t1-\n12t0"],
     "number": lambda: ["-281472829227005", "0xffff000100000000L", "0b1010", "1_000", "ffff 0001"],
     "dump": dumps,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lab.tests.fjlab_case import FjlabCase
-from lab.tests.test_explore import FIRST_SEEDS, faults
+from lab.tests.test_explore import SHOWINGS, faults
 
 
 class Audit(FjlabCase):
@@ -14,7 +14,7 @@ class Audit(FjlabCase):
     def test_each_repair_acts_in_its_own_scenario_and_is_needed_there(self) -> None:
         for name, variant, _ in faults():
             with self.subTest(name=name, variant=variant):
-                search = (name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
+                search = (name, "--variant", variant, "--seed", SHOWINGS[name].firstSeed)
                 fault = "K6" if (name, variant) == ("K7_spare", "jdk8") else name.partition("_")[0]
                 # A repair's own steps shift the schedules, so a rare race takes a longer search.
                 own = (each for schedules in (5, 200, 2000)

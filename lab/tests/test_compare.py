@@ -3,8 +3,9 @@
 from typing import Any
 
 from lab.tests.fjlab_case import FjlabCase
+from tools import catalogue
 
-NAMES = ["sum", "fib", "queens", "sort", "unbalanced", "submitters", "blocking"]
+NAMES = list(catalogue.index("workloads"))
 
 
 class CompareTest(FjlabCase):

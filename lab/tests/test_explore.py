@@ -7,74 +7,33 @@ from pathlib import Path
 from typing import Any
 
 from lab.tests.fjlab_case import FjlabCase
-from tools.project import ROOT
+from tools import catalogue
 
-# What the explorer finds in exact mode, on JDK 7 and on JDK 8.
-DEFECTS = {
-    "K1": ("lost task", "lost task"),
-    "K2": (None, "stranded task"),
-    "K3": (None, "stranded task"),
-    "K4": (None, "stranded task"),
-    "K5": (None, "stranded task"),
-    "K6": (None, "broken invariant"),
-    "K7": ("broken invariant", None),
-    "K7_spare": ("broken invariant", "broken invariant"),
-    "K8": ("stranded task", None),
-    "K9": ("deadlock", "deadlock"),
-    "K10": ("livelock", "livelock"),
-    "K10_join": (None, "livelock"),
-    "K10_shutdown": (None, "livelock"),
-    "K11": (None, "lost task"),
-    "K12": (None, "lost task"),
-    "K13": (None, "livelock"),
-    "K14": ("stranded task", None),
-    "K15": (None, "broken invariant"),
-    "K15_timeout": ("broken invariant", None),
-    "K16": (None, "deadlock"),
-    "K17": (None, "stranded task"),
-    "K17_rebirth": ("unexpected outcome", None),
-    "K17_hopeless": ("unexpected outcome", "stranded task"),
-    "K19": ("stranded task", None),
-    "K20": ("broken invariant", "unexpected outcome"),
-    "K20_join": ("broken invariant", "broken invariant"),
-    "K21": ("deadlock", "deadlock"),
-    "K21_no_super": ("deadlock", None),
-    "K22": ("unexpected outcome", None),
-    "K22_fork": ("deadlock", None),
-    "K23": ("deadlock", "deadlock"),
-}
-# Where the first thousand seeds do not find it.
-FIRST_SEEDS = {"K15_timeout": 46160}
+SHOWINGS = {name: each for fault in catalogue.faults().values()
+            for name, each in fault.scenarios.items()}
 
 
 def faults() -> list[tuple[str, str, str]]:
-    return [(name, variant, kind) for name, kinds in DEFECTS.items()
-            for variant, kind in zip(("jdk7", "jdk8"), kinds) if kind]
+    """Each scenario and design, with what the explorer finds there in exact mode."""
+    return [(name, *found) for name, each in SHOWINGS.items() for found in each.exact.items()]
 
 
 class Repairs(FjlabCase):
-    def test_every_defect_scenario_is_listed(self) -> None:
-        files = (ROOT / "explorer" / "scenarios" / "defects").glob("*.json")
-        self.assertEqual({file.stem for file in files}, set(DEFECTS))
-
     def test_each_fault_shows_in_exact_mode_and_not_by_default_with_the_same_seeds(self) -> None:
         for name, variant, kind in faults():
             with self.subTest(name=name, variant=variant):
-                search = ("explore", name, "--variant", variant, "--seed", FIRST_SEEDS.get(name, 1))
+                search = ("explore", name, "--variant", variant, "--seed", SHOWINGS[name].firstSeed)
                 exact = self.report(*search, "--exact", status=1)["variants"][variant]
                 self.assertEqual((exact["finding"]["kind"], exact["repairs"]), (kind, []))
                 self.report(*search, "--schedules", exact["schedules"] + 10)
 
-    def test_the_tokens_in_the_docs_replay_their_faults(self) -> None:
-        text = (ROOT / "docs" / "learn" / "defects.md").read_text()
-        commands = re.findall(r"explore (K\w+) --replay ((jdk[78])-[\w-]+)", text)
-        self.assertEqual({name.partition("_")[0] for name, _, _ in commands},
-                         {name.partition("_")[0] for name in DEFECTS})
-        for name, token, variant in commands:
-            with self.subTest(name=name, token=token):
-                report = self.report("explore", name, "--replay", token, status=1)
-                kind = report["variants"][variant]["finding"]["kind"]
-                self.assertIn((name, variant, kind), faults())
+    def test_the_catalogues_tokens_replay_their_faults(self) -> None:
+        for name, each in SHOWINGS.items():
+            for token in each.tokens:
+                with self.subTest(name=name, token=token):
+                    report = self.report("explore", name, "--replay", token, status=1)
+                    [(variant, run)] = report["variants"].items()
+                    self.assertEqual(run["finding"]["kind"], each.exact[variant])
 
     def test_an_escape_in_a_long_random_schedule_is_named_by_its_seed(self) -> None:
         search = ("explore", "generated", "--variant", "jdk8", "--schedules")

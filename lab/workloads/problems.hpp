@@ -36,7 +36,7 @@ inline Number checksum(std::span<const int> numbers) {
 
 // A chess board with a queen in each row so far. A set bit is a square of the next row.
 struct Board {
-  static constexpr int kMaximumSize = 14;
+  static constexpr int kMaximumSize = 14;  // the catalogue's largest N must not exceed it
 
   unsigned row;  // every square
   unsigned columns = 0;

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from tools import catalogue
 from tools.project import ROOT, output_of
 from tools.release.check import REPLAY, STORED
 from tools.release.surface import FJLAB, answer_to, offered_names, scenario_names
@@ -45,7 +46,7 @@ def record_scenarios(folder: Path) -> None:
     words: dict[Path, set[Hashable]] = {
         file: {word for word in re.findall(r'"([\w.]+)"', file.read_text())
                if {word, f"pool.{word}"} & documented}
-        for file in sorted((ROOT / "explorer" / "scenarios").rglob("*.json"))}
+        for file in catalogue.scenarios().values()}
     (folder / "scenarios").mkdir()
     for file in cover(words):
         shutil.copyfile(file, folder / "scenarios" / file.name)

@@ -164,7 +164,7 @@ class QuickTest(MatrixCase):
                 lockstep: str = "true") -> dict[str, tuple[str, str]]:
         """For each checker: whether the design is wrong, and whether it differs."""
         self.write("conformance/mutants/mutants.json", "[]")
-        self.write("explorer/scenarios/defects/K1.json", "")
+        self.write("explorer/catalogue/faults/K1/K1.json", "")
         self.write("conformance/lockstep/samples/jdk8.trace.gz", "").write_bytes(gzip.compress(b""))
         for name, body in {"mutants/mutant_probe": explorer,
                            "lockstep/lockstep_replay": lockstep}.items():

@@ -194,8 +194,9 @@ TEST(ScenarioFile, ApiThatJdk7LacksIsNoticed) {
 
 TEST(ScenarioFile, EveryNamedScenarioSurvivesWritingAndReading) {
   int files = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(kRoot + "/explorer/scenarios")) {
-    if (!entry.is_regular_file()) continue;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(kRoot + "/explorer/catalogue")) {
+    if (entry.path().extension() != ".json" || entry.path().stem() == "index") continue;
     const Scenario named = load(entry.path());
     EXPECT_TRUE(parse(write(named)) == named) << entry.path();
     ++files;

@@ -51,14 +51,16 @@ class Interpreting : public testing::TestWithParam<Variant> {
 using Texts = std::vector<std::string>;
 
 TEST_P(Interpreting, EveryNamedScenarioGoesAsItExpects) {
-  for (const auto& file :
-       std::filesystem::directory_iterator(FORKJOIN_SOURCE_DIR "/explorer/scenarios")) {
-    if (!file.is_regular_file()) continue;
-    const Scenario named = load(file.path());
-    if (!named.runsOn(GetParam())) continue;
-    const Observations& seen = start(named);
-    EXPECT_EQ(seen.unexpected, Texts{}) << file.path();
-    EXPECT_TRUE(seen.mainFinished) << file.path();
+  const std::filesystem::path catalogue = FORKJOIN_SOURCE_DIR "/explorer/catalogue";
+  for (const char* const folder : {"workloads", "differences", "corners"}) {
+    for (const auto& file : std::filesystem::directory_iterator(catalogue / folder)) {
+      if (file.path().extension() != ".json" || file.path().stem() == "index") continue;
+      const Scenario named = load(file.path());
+      if (!named.runsOn(GetParam())) continue;
+      const Observations& seen = start(named);
+      EXPECT_EQ(seen.unexpected, Texts{}) << file.path();
+      EXPECT_TRUE(seen.mainFinished) << file.path();
+    }
   }
 }
 
