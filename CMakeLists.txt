@@ -16,6 +16,10 @@ option(FORKJOIN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 add_subdirectory(port)
 include(cmake/designs.cmake)
 add_subdirectory(explorer)
+# A program that uses <forkjoin/gtest.hpp> builds natively too. The libraries do not see it.
+set(is_program $<NOT:$<BOOL:$<TARGET_PROPERTY:FORKJOIN_IS_LIBRARY>>>)
+target_include_directories(forkjoin_port
+  INTERFACE $<BUILD_INTERFACE:$<${is_program}:${PROJECT_SOURCE_DIR}/explorer/include>>)
 
 # Not beside another sanitizer, nor where ThreadSanitizer does not exist.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT FORKJOIN_SANITIZER

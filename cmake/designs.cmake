@@ -1,5 +1,5 @@
 # Each folder NAME_variant/ that has a description is a design, and becomes forkjoin::NAME.
-file(GLOB found CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *_variant/description.cpp)
+file(GLOB found CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *_variant/added/description.cpp)
 list(TRANSFORM found REPLACE "_variant/.*" "")
 # The released ones come first in every report.
 set(FORKJOIN_DESIGNS jdk7 jdk8 ${found})
@@ -10,10 +10,10 @@ list(TRANSFORM FORKJOIN_DESIGNS PREPEND forkjoin:: OUTPUT_VARIABLE FORKJOIN_DESI
 foreach(design IN LISTS FORKJOIN_DESIGNS)
   add_subdirectory(${design}_variant)
   forkjoin_allow_warnings_of_copies(forkjoin_${design} ${design})
-  set(description ${PROJECT_SOURCE_DIR}/${design}_variant/description.cpp)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${description})
-  file(STRINGS ${description} offer REGEX "hasCompletersAndCommonPool = true")
-  string(COMPARE NOTEQUAL "${offer}" "" FORKJOIN_COMPLETERS_IN_${design})
+  set(FORKJOIN_COMPLETERS_IN_${design} 0)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${design}_variant/include/forkjoin/${design}/completer.hpp)
+    set(FORKJOIN_COMPLETERS_IN_${design} 1)
+  endif()
 endforeach()
 
 # For a source that lists the designs: it defines FORKJOIN_DESIGN(name), and includes this file.

@@ -30,6 +30,7 @@ endfunction()
 function(forkjoin_distribute name)
   set_property(GLOBAL APPEND PROPERTY FORKJOIN_LIBRARIES forkjoin_${name})
   set_target_properties(forkjoin_${name} PROPERTIES
+    FORKJOIN_IS_LIBRARY ON
     EXPORT_NAME ${name}
     POSITION_INDEPENDENT_CODE ON
     # No symbol is marked for export, so a parent's hidden visibility must not apply.

@@ -1,10 +1,6 @@
 # forkjoin::sim: the variants and the common part of port/ once more, on the simulated back end,
 # with the search and the trace.
 
-# A test that uses <forkjoin/gtest.hpp> builds natively too.
-target_include_directories(forkjoin_port
-  INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-
 # The simulator needs two things that musl lacks. The BSDs keep the second in a library of its own.
 include(CheckCXXSourceCompiles)
 set(probe [[

@@ -26,12 +26,12 @@ const about::Description* findDesign(std::string_view name) {
   return nullptr;
 }
 
-// A design's code is what was compiled beside its description. Only there does a name mean
+// A design's code is what was compiled in its folder. Only there does a name mean
 // anything.
 Author authorOf(const SourceLine& source) {
   for (const about::Description* const design : designs()) {
     const std::string_view own = design->file;
-    if (!std::string_view(source.file).starts_with(own.substr(0, own.rfind('/') + 1))) continue;
+    if (!std::string_view(source.file).starts_with(own.substr(0, own.rfind("added/")))) continue;
     for (const about::Method& method : design->methods) {
       if (method.function == source.function) return {design, method};
     }

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp added/*.cpp)
 forkjoin_library(jdk7 ${sources})
 target_link_libraries(forkjoin_jdk7 PUBLIC forkjoin_port)
 forkjoin_share_with_simulator(${sources})

@@ -33,7 +33,8 @@ bool PoolCore::tryPreBlockOnce() {  // helper
 
   // The spare inherits the caller's place in the active count.
   if (totalCount(seen) >= MAX_ID || !ctl.cas(seen, seen.plusTotal(1))) return false;
-  addWorker(/*asSpare=*/true);  // Repair K7 and Repair K18 may throw
+  Repairs::noteRequestForSpare();  // Repair K7, K18
+  addWorker();
   return true;
 }
 
@@ -44,7 +45,7 @@ void PoolCore::postBlock() {
 
 // Waits once, or not at all. A joiner in a stopping pool cancels what it waits for.
 void PoolCore::tryAwaitJoin(ForkJoinTaskBase& joinMe) {
-  const auto noted = currentWorker()->blockedOn.during(joinMe);  // Repair K20
+  const auto noted = currentWorker()->notes.blockedOn.during(joinMe);  // Repair K20
   port::clearInterrupt();  // before the look at `ctl`, so that no interrupt for STOP is lost
   if (joinMe.status_.getVolatile().isDone()) return;
 
@@ -58,7 +59,7 @@ void PoolCore::tryAwaitJoin(ForkJoinTaskBase& joinMe) {
 
 // It never helps, and gives up when less than a millisecond is left.
 void PoolCore::timedAwaitJoin(ForkJoinTaskBase& joinMe, Long nanos) {
-  const auto noted = currentWorker()->blockedOn.during(joinMe);  // Repair K20
+  const auto noted = currentWorker()->notes.blockedOn.during(joinMe);  // Repair K20
   const auto cancelledByStop = [&] {
     const bool stopping = isAtLeastTerminating();
     if (stopping) joinMe.cancelIgnoringExceptions();
@@ -83,20 +84,20 @@ void PoolCore::timedAwaitJoin(ForkJoinTaskBase& joinMe, Long nanos) {
 }
 
 void PoolCore::awaitBlocker(port::ManagedBlocker& blocker) {
-  const auto counted = repairs->whileBlockedOnOtherThanTasks();  // Repair K17
+  const auto counted = ledger->waits.whileBlockedOnOtherThanTasks();  // Repair K17
   while (!blocker.isReleasable()) {
     if (tryPreBlock()) {
       const port::Finally rejoin([this] { postBlock(); });
       port::blockUntilReleased(blocker);
       return;
     }
-    if (repairSpinningBlock(blocker)) return;  // Repair K10
+    if (repairs.blocksWithoutSpare(blocker)) return;  // Repair K10
   }
 }
 
 void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
   if (Worker* const self = currentWorker()) {
-    if (!self->isPastOnStart) port::forgoSpare();  // not in Java: for `blocking`
+    if (!self->notes.isPastOnStart) port::forgoSpare();  // not in Java: for `blocking`
     self->pool.awaitBlocker(blocker);
   } else {
     port::blockUntilReleased(blocker);

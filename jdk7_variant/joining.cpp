@@ -56,7 +56,7 @@ bool Worker::helpJoinTask(ForkJoinTaskBase& joinMe) {
 
   bool helped = false;
   Worker* joiner = this;
-  WorkerPtr joinerGuard;  // lifetime only
+  WorkerPtr heldJoiner;  // lifetime only
   TaskRef task(&joinMe);
   for (Int levels = MAX_HELP;;) {
     WorkerPtr stealer = joiner->findStealer(*registry, mask, *task);
@@ -66,7 +66,7 @@ bool Worker::helpJoinTask(ForkJoinTaskBase& joinMe) {
     if (--levels <= 0 || task->status_.getVolatile().isDone() || !next || next == task) break;
     task = std::move(next);
     joiner = stealer.get();
-    joinerGuard = std::move(stealer);  // lifetime only
+    heldJoiner = std::move(stealer);  // lifetime only
   }
   return helped;
 }
@@ -92,11 +92,11 @@ WorkerPtr Worker::findStealer(const Registry& workers, Int mask,
 Worker::Help Worker::helpOneStealer(Worker& stealer, const ForkJoinTaskBase& joinMe,
                                     const ForkJoinTaskBase& task, bool& helped) {  // helper
   while (!joinMe.status_.getVolatile().isDone()) {
-    Front front = stealer.findFront(stealer.queue);
+    const Front front = stealer.findFront(stealer.queue);
     if (!front) return Help::emptied;
-    const TaskRef oldest = front.slots->at(front.position).holdPlain();
+    const TaskRef oldest = front.slot().holdPlain();
     if (task.status_.getVolatile().isDone()) break;
-    helped |= stealAndExec(stealer, std::move(front), oldest.get());
+    helped |= stealAndExec(stealer, front, oldest.get());
   }
   return Help::finished;
 }
@@ -108,9 +108,9 @@ Status Worker::tryDeqAndExec(ForkJoinTaskBase& task) {
   if (registry->length() > mask && !task.status_.getVolatile().isDone()) {
     for (Int index = 0; index <= mask; ++index) {
       const WorkerPtr holder = registry->protectPlain(index);
-      Front front = holder ? holder->findFront(holder->queue) : Front();
-      if (front && front.slots->at(front.position).getPlain() == &task) {
-        stealAndExec(*holder, std::move(front), &task);
+      const Front front = holder ? holder->findFront(holder->queue) : Front();
+      if (front && front.slot().getPlain() == &task) {
+        stealAndExec(*holder, front, &task);
         break;
       }
     }
@@ -119,9 +119,8 @@ Status Worker::tryDeqAndExec(ForkJoinTaskBase& task) {
 }
 
 bool Worker::stealAndExec(Worker& victim, Front front, TaskSighting task) {  // helper
-  const TaskRef stolen = victim.takeAtBase(*front.slots, front.position, task);
+  const TaskRef stolen = victim.takeAtBase(front, task);
   if (!stolen) return false;
-  front.slots = {};  // lifetime only
 
   victim.stealHint.setPlain(poolIndex);
   TaskRef outerSteal = currentSteal.holdPlain();

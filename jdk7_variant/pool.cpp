@@ -4,6 +4,7 @@
 #include <forkjoin/port/pool/pool_handle_members.hpp>
 
 #include <algorithm>
+#include <memory>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 namespace {
@@ -58,7 +59,8 @@ Long sumOverWorkers(const PoolCore& pool, Measure measure,
 PoolCore::PoolCore(PoolOptions given, int number)
     : Object(port::Kind::pool),
       Ring(static_cast<const Object&>(*this)),
-      submissionQueue(*this, "submissionQueue", make<TaskArray>(INITIAL_QUEUE_CAPACITY)),
+      submissionQueue(*this, "submissionQueue",
+                      std::make_unique<TaskArray>(INITIAL_QUEUE_CAPACITY)),
       ctl(*this, "ctl", Ctl::withNoWorkers(given.parallelism)),
       workers(*this, "workers", &firstRegistry_),
       parallelism(given.parallelism),

@@ -11,7 +11,8 @@
 // has visibly terminated.
 //
 // In the sources, a function is the original's unless it is marked `helper`, and a line marked
-// `lifetime only` stands in for the collector.
+// `lifetime only` stands in for the collector. Delete the lines marked `Repair` or `not in Java`,
+// and Java's method is left. What they call is in added/.
 #pragma once
 
 #include "ctl.hpp"
@@ -21,7 +22,7 @@
 #include <forkjoin/jdk7/pool.hpp>
 #include <forkjoin/port/api/pool_text.hpp>
 #include <forkjoin/port/api/refusals.hpp>
-#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/api/repair_ledger.hpp>
 #include <forkjoin/port/base/finally.hpp>
 #include <forkjoin/port/jvm/failure.hpp>
 #include <forkjoin/port/jvm/field.hpp>
@@ -36,9 +37,7 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
-using port::Switch;
-
-// description.cpp
+// added/description.cpp
 extern const about::Description kDescription;
 
 // Null unless the calling thread is a worker of this design.
@@ -80,7 +79,6 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   // scanning.cpp
   void work(Worker& self);
   [[nodiscard]] bool isQuiescent() const;
-  [[nodiscard]] bool areAllActiveWorkersWaiting() const;
   [[nodiscard]] Int idlePerActive() const;
   void addQuiescerCount(Int delta);
   void addActiveCount(Int delta, port::Site site = port::Site::here());
@@ -101,19 +99,12 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   [[nodiscard]] bool isAtLeastTerminating(port::Site site = port::Site::here()) const;
   [[nodiscard]] bool isTerminated() const;
   bool awaitTermination(Long nanos);
+
+  // added/
   void close() noexcept;
   void takeOverFrom(const PoolCore& inherited);
-
-  // snapshot.cpp
   [[nodiscard]] PoolSnapshot snapshot() const;
-
-  // repairs.cpp
-  void repairNoteStart(Worker& self) const;
-  [[gnu::noinline]] void repairForkWithoutDeque(Worker& self, ForkJoinTaskBase& task) const;
-  [[nodiscard]] bool repairReplacedDeque(const Worker& self) const;
-  void repairMissedDeregistration(ForkJoinWorkerThread& thread,
-                                  const Ref<port::Failure>& failure) const;
-  void repairForksAfterDeparture(Worker& self) const;
+  [[nodiscard]] bool areAllActiveWorkersWaiting() const;
 
   ArrayField submissionQueue;  // replaced under `submissionLock`
   // Held to push a submission. Its condition is Java's `termination`.
@@ -136,19 +127,22 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   const Int parallelism;
   const bool locallyFifo;
   const PoolOptions options;
-  const Ref<port::Repairs> repairs = make<port::Repairs>(options.exact);
   const ForkJoinWorkerThreadFactory& factory = options.factory;
   const UncaughtExceptionHandler& ueh = options.handler;
   const std::string workerNamePrefix;
 
-  // What the JVM would see to.
+  // What the JVM would see to, and what the port adds.
   const int poolNumber;
   const Ref<port::ThreadGroup> threads = make<port::ThreadGroup>();
   port::Orphans<Worker> orphans;
   port::Lineage<PoolCore> lineage;
+  const Ref<port::RepairLedger> ledger = make<port::RepairLedger>(options.exact);
+  Repairs repairs{*this};  // Repair
   ForkJoinPool standIn{*this};
 
  private:
+  friend class Repairs;  // Repair
+
   enum class Rescan { released, contended, clean };
 
   [[nodiscard]] bool isOwnWorker(const Worker* worker) const {
@@ -174,7 +168,8 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void postBlock();
   void awaitBlocker(port::ManagedBlocker& blocker);
 
-  void addWorker(bool asSpare = false);
+  void addWorker();
+  Ref<ForkJoinWorkerThread> askFactory();
   bool tryUncountWorker();
   ScanGuard placeInRegistry(const Ref<Worker>& worker, ScanGuard guard);
   void helpWhileRegistryIsLocked();
@@ -182,33 +177,11 @@ class PoolCore final : public port::Counted, public port::Object, public Ring {
   void startTerminating();
   void cancelSubmissions();
   void terminateWaiters();
+
+  // added/lifetime.cpp
   void cancelLeftovers();
   [[nodiscard]] Long inspectQueuedCount() const;
 
-  // repairs.cpp
-  void repairLateSubmission();
-  bool repairFailedStart(const Worker& worker);
-  void repairBlockingWithoutSpare(port::Failure& failure, bool failedToStart);
-  [[nodiscard]] bool repairUnseenSubmission() const;
-  bool repairSpinningBlock(port::ManagedBlocker& blocker) const;
-  void repairAllWorkersBlocked(Ctl seen);
-  void repairSignalLostToRetirement();
-  [[nodiscard]] EventCount repairReusedName(EventCount name) const;
-  bool repairEndlessRebirth(const std::exception_ptr& cause);
-  bool repairWorkLeftWithoutMemory(const port::Failure& failure);
-  bool repairTasksLeftByHook(Worker& self) const;
-  [[nodiscard]] bool isAnyTaskQueued() const;
-  [[nodiscard]] bool hasUnattendedWork() const;
-  [[nodiscard]] bool isLeftWithoutMemory(const std::exception_ptr& cause) const;
-  [[nodiscard]] bool repairBirthsFromOnStart() const;
-  bool repairRefusedThread(const port::Failure& failure, bool failedToStart, bool asSpare);
-  [[nodiscard]] bool holdsOnlyCallersSubmission() const;
-  bool startAgainOrCancel(int fault);
-  void wakeWaiterIfAnyTaskIsQueued();
-  void cancelWhatIsQueued(int fault);
-  [[nodiscard]] bool isAnyWorkerComing() const;
-
-  Int departures_;  // from the registry; guarded by `scanGuard`
   Registry firstRegistry_;
   port::PoolWatch watch_{[this] { return snapshot(); }};
 };

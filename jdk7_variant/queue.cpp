@@ -4,6 +4,7 @@
 #include "pool_core.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
@@ -20,28 +21,26 @@ bool Ring::hasTasks(port::Site site) const { return negativeSize(site) != 0; }  
 Ring::Front Ring::findFront(const ArrayField& array, port::Site site) const {  // helper
   const Int position = queueBase.getVolatile(site);
   if (position == queueTop.getPlain(site)) return {};
-  return {array.protectPlain(site), position};
+  return {array.getPlain(site), position};
 }
 
 // The slot was read after `queueBase`, so it may belong to a later lap of the ring (J7-DEQUE-2).
-TaskRef Ring::takeAtBase(TaskArray& slots, Int position, TaskSighting task,
-                         port::Site site) {  // helper
-  if (!task || queueBase.getVolatile(site) != position) return {};
-  TaskRef taken = slots.at(position).compareAndClearAtBase(task, queueBase, position, site);
-  if (taken) queueBase.setVolatile(position + 1, site);
+TaskRef Ring::takeAtBase(Front front, TaskSighting task, port::Site site) {  // helper
+  if (!task || queueBase.getVolatile(site) != front.position) return {};
+  TaskRef taken = front.slot().compareAndClearAtBase(task, queueBase, front.position, site);
+  if (taken) queueBase.setVolatile(front.position + 1, site);
   return taken;
 }
 
 TaskArray& Ring::grow(ArrayField& array, Int initialCapacity, Int maximumCapacity) {  // helper
-  const TaskArray* const current = array.getPlain();
-  const Int size = current == nullptr ? initialCapacity : current->length() << 1;
+  TaskArray* const outgrown = array.getPlain();
+  const Int size = outgrown == nullptr ? initialCapacity : outgrown->length() << 1;
   const Int limit = port::maximumCapacity(maximumCapacity.value());
   if (size > limit) port::throwQueueFull(limit);
 
-  const auto grown = make<TaskArray>(std::max(size, initialCapacity));
-  const Ref<TaskArray> outgrown = array.setPlain(grown);
+  TaskArray& grown = array.setPlain(std::make_unique<TaskArray>(std::max(size, initialCapacity)));
   const Int oldTop = queueTop.getPlain();
-  if (!outgrown) return *grown;
+  if (outgrown == nullptr) return grown;
 
   // Thieves may still be in the old array, so each task is taken from it as they would
   // (J7-DEQUE-1).
@@ -49,9 +48,9 @@ TaskArray& Ring::grow(ArrayField& array, Int initialCapacity, Int maximumCapacit
     const TaskSighting seen = outgrown->at(position).getVolatile();
     if (!seen) continue;
     TaskRef task = outgrown->at(position).compareAndClear(seen);
-    if (task) grown->at(position).setVolatile(std::move(task));
+    if (task) grown.at(position).setVolatile(std::move(task));
   }
-  return *grown;
+  return grown;
 }
 
 // A trace names it as its thread, since in Java the two are one object.
@@ -62,18 +61,14 @@ Worker::Worker(PoolCore& containingPool, port::ThreadRecord& owningThread)
       thread(&owningThread),
       locallyFifo(containingPool.locallyFifo) {}
 
-void Worker::allocateQueue() {                  // helper
-  if (pool.repairReplacedDeque(*this)) return;  // Repair K21
+void Worker::allocateQueue() {                 // helper
+  if (pool.repairs.keepsDeque(*this)) return;  // Repair K21
   const Int capacity = port::initialCapacity(INITIAL_QUEUE_CAPACITY.value());
-  static_cast<void>(queue.setPlain(make<TaskArray>(capacity)));
+  queue.setPlain(std::make_unique<TaskArray>(capacity));
 }
 
 TaskArray& Worker::growQueue() {
   return grow(queue, port::initialCapacity(INITIAL_QUEUE_CAPACITY.value()), MAXIMUM_QUEUE_CAPACITY);
-}
-
-bool Worker::holdsAnyTask() const {  // helper
-  return inspectSize() != 0 || currentSteal.inspect() || currentJoin.inspect();
 }
 
 Int Worker::getQueueSize(port::Site site) const {
@@ -84,14 +79,11 @@ Int Worker::getQueueSize(port::Site site) const {
 void Worker::pushTask(ForkJoinTaskBase& task) {
   TaskArray* const slots = queue.getPlain();
   if (slots == nullptr) [[unlikely]] {
-    pool.repairForkWithoutDeque(*this, task);  // Repair K21
+    pool.repairs.pushOnNewDeque(*this, task);  // Repair K21
     return;  // an override of `onStart` did not call the base version
   }
   const Int oldTop = queueTop.getPlain();
-  if (oldTop - queueBase.inspect() > slots->mask()) [[unlikely]] {
-    pushOnFullQueue(task);
-    return;
-  }
+  if (isFull(*slots, oldTop)) return pushOnFullQueue(task);  // not in Java
 
   // The ordered store publishes the task's fields to whoever finds it in the slot.
   slots->at(oldTop).putOrdered(TaskRef::lend(task));
@@ -104,12 +96,6 @@ void Worker::pushTask(ForkJoinTaskBase& task) {
   } else if (oldSize == slots->mask()) {
     growQueue();
   }
-}
-
-// Only after a failed growth. Java would overwrite the oldest task.
-void Worker::pushOnFullQueue(ForkJoinTaskBase& task) {  // helper
-  growQueue();
-  pushTask(task);
 }
 
 TaskRef Worker::takeAtTop(TaskArray& slots, Int position, TaskSighting task,
@@ -152,9 +138,8 @@ TaskRef Worker::deqTask() {
   const Int position = queueBase.getVolatile();
   if (oldTop == position) return {};
 
-  const auto slots = queue.protectPlain();
-  if (!slots) return {};
-  return takeAtBase(*slots, position, slots->at(position).getPlain());
+  const Front front{queue.getPlain(), position};
+  return front ? takeAtBase(front, front.slot().getPlain()) : nullptr;
 }
 
 // The oldest task, for an owner in async mode: it keeps trying while there is any.
@@ -167,7 +152,7 @@ TaskRef Worker::locallyDeqTask() {
     const Int position = queueBase.getVolatile();
     if (oldTop == position) return {};
     const TaskSighting seen = slots->at(position).getPlain();
-    if (TaskRef taken = takeAtBase(*slots, position, seen)) return taken;
+    if (TaskRef taken = takeAtBase({slots, position}, seen)) return taken;
   }
 }
 
@@ -190,9 +175,7 @@ void Worker::execTask(TaskRef task) {
   currentSteal.setPlain(nullptr);
 
   // That may have run the task's destructor. If it forked, no scan would be sure to come here.
-  if (inspectSize() > 0) [[unlikely]] {
-    execLocalTasks();
-  }
+  if (inspectSize() > 0) execLocalTasks();  // not in Java
 }
 
 void Worker::execLocalTasks() {  // helper

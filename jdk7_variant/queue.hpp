@@ -9,10 +9,10 @@
 // back.
 #pragma once
 
+#include "added/repairs.hpp"  // Repair
 #include "ctl.hpp"
 
 #include <forkjoin/jdk7/task.hpp>
-#include <forkjoin/port/api/repairs.hpp>
 #include <forkjoin/port/jvm/field.hpp>
 #include <forkjoin/port/jvm/ref_field.hpp>
 #include <forkjoin/port/jvm/registry.hpp>
@@ -41,9 +41,11 @@ class Ring {
 
   // The oldest entry of a queue that did not look empty.
   struct Front {
-    port::HazardPtr<TaskArray> slots;
+    TaskArray* slots = nullptr;
     Int position;
-    explicit operator bool() const { return static_cast<bool>(slots); }
+
+    explicit operator bool() const { return slots != nullptr; }
+    [[nodiscard]] auto slot() const { return slots->at(position); }
   };
 
   // `queueBase` is read first (J7-SIZE-1).
@@ -52,12 +54,14 @@ class Ring {
   [[nodiscard]] Front findFront(const ArrayField& array,
                                 port::Site site = port::Site::here()) const;
 
-  // The caller has read `task` from the slot at `position`.
-  TaskRef takeAtBase(TaskArray& slots, Int position, TaskSighting task,
-                     port::Site site = port::Site::here());
+  // The caller has read `task` from the front's slot.
+  TaskRef takeAtBase(Front front, TaskSighting task, port::Site site = port::Site::here());
 
-  // No step.
+  // No steps.
   [[nodiscard]] Int inspectSize() const { return queueTop.inspect() - queueBase.inspect(); }
+  [[nodiscard]] bool isFull(const TaskArray& slots, Int top) const {
+    return top - queueBase.inspect() > slots.mask();
+  }
 
   // Written by whoever has just won the slot that it points at (J7-DEQUE-2).
   port::Field<Int> queueBase;
@@ -85,7 +89,6 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
   void cancelTasks();
   void cancelQueuedTasks();
   Int drainTasksTo(std::vector<TaskRef>& tasks);
-  [[nodiscard]] bool holdsAnyTask() const;  // no step
 
   // queue.cpp, for the owner
   void allocateQueue();
@@ -104,6 +107,9 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
 
   // joining.cpp
   [[gnu::noinline]] Status joinTask(ForkJoinTaskBase& joinMe);
+
+  // added/lifetime.cpp
+  [[nodiscard]] bool holdsAnyTask() const;  // no step
 
   ArrayField queue{*this, "queue"};  // written by the owner
   PoolCore& pool;
@@ -125,20 +131,16 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
 
   // The owner's alone.
   Int poolIndex;
-  EventCount firstEventCount;
   Int seed;
   Int stealCount;
   const bool locallyFifo;
-  // Not in Java. Written by the owner.
-  port::BlockedOn<ForkJoinTaskBase> blockedOn;  // for repair K20
-  bool isPastOnStart = false;                   // for repair K17
-  bool hasDeregistered = false;                 // for repair K22
+  WorkerNotes notes;  // Repair
 
  private:
   enum class Help { emptied, finished };
 
   [[gnu::noinline]] TaskArray& growQueue();
-  [[gnu::noinline]] void pushOnFullQueue(ForkJoinTaskBase& task);
+  [[gnu::cold, gnu::noinline]] void pushOnFullQueue(ForkJoinTaskBase& task);
   TaskRef popTask();
   TaskRef locallyDeqTask();
   TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,

@@ -12,8 +12,9 @@ void PoolCore::work(Worker& self) {
     if (seen.isStopping()) return;
     if (!swept && seen.activeSurplus() <= 0) {
       swept = scan(self, seen.activeSurplus());
-    } else if (repairTasksLeftByHook(self) || tryAwaitWork(self, seen)) {  // Repair K19
-      swept = false;
+    } else {
+      if (repairs.runsTasksLeftByHook(self)) return work(self);  // Repair K19
+      if (tryAwaitWork(self, seen)) swept = false;
     }
   }
 }
@@ -32,8 +33,8 @@ bool PoolCore::scan(Worker& self, Int activeSurplus) {
   Int index = seed;
   for (Int probe = -(mask + mask); probe <= mask + mask; ++probe) {
     const WorkerPtr victim = registry->protectPlain(index & mask);
-    if (Front front = victim ? victim->findFront(victim->queue) : Front()) {
-      stealFrom(self, *victim, std::move(front));
+    if (const Front front = victim ? victim->findFront(victim->queue) : Front()) {
+      stealFrom(self, *victim, front);
       self.seed = port::xorshift(seed);
       return false;
     }
@@ -48,10 +49,8 @@ bool PoolCore::scan(Worker& self, Int activeSurplus) {
 }
 
 void PoolCore::stealFrom(Worker& self, Worker& victim, Front front) {  // helper
-  const TaskSighting seen = front.slots->at(front.position).getPlain();
-  TaskRef task = victim.takeAtBase(*front.slots, front.position, seen);
+  TaskRef task = victim.takeAtBase(front, front.slot().getPlain());
   if (!task) return;
-  front.slots = {};  // lifetime only
 
   const bool hasMore = front.position + 1 != victim.queueTop.getPlain();
   victim.stealHint.setPlain(self.poolIndex);
@@ -61,13 +60,9 @@ void PoolCore::stealFrom(Worker& self, Worker& victim, Front front) {  // helper
 
 // False if there was none to try.
 bool PoolCore::tryRunSubmission(Worker& self) {  // helper
-  Front front = findFront(submissionQueue);
+  const Front front = findFront(submissionQueue);
   if (!front) return false;
-
-  const TaskSighting seen = front.slots->at(front.position).getPlain();
-  TaskRef task = takeAtBase(*front.slots, front.position, seen);
-  front.slots = {};  // lifetime only
-  if (task) self.execTask(std::move(task));
+  if (TaskRef task = takeAtBase(front, front.slot().getPlain())) self.execTask(std::move(task));
   return true;
 }
 
@@ -124,13 +119,11 @@ void Worker::helpQuiescePool() {
     }
 
     if (std::exchange(active, false)) pool.addActiveCount(-1);
-    // The second is not in Java: a form whose task was cancelled may be waiting for this very body.
-    if (pool.isQuiescent() || pool.areAllActiveWorkersWaiting()) {
-      pool.addActiveCount(1);
-      pool.addQuiescerCount(-1);
-      return;
-    }
+    if (pool.isQuiescent()) break;
+    if (pool.areAllActiveWorkersWaiting()) break;  // not in Java: for the lambda forms
   }
+  pool.addActiveCount(1);
+  pool.addQuiescerCount(-1);
 }
 
 void PoolCore::addQuiescerCount(Int delta) { addWithCas(quiescerCount, delta); }
@@ -146,11 +139,6 @@ void PoolCore::addActiveCount(Int delta, port::Site site) {
 bool PoolCore::isQuiescent() const {
   const Int active = activeCount(ctl.getVolatile());
   return active + blockedCount.getVolatile() == 0;
-}
-
-// No step.
-bool PoolCore::areAllActiveWorkersWaiting() const {  // helper
-  return threads->flags.areAllWaiting(activeCount(ctl.inspect()) + blockedCount.inspect());
 }
 
 // Idle workers for each active one, roughly: 0 while over half are active, then 1, 2, 4 and 8.

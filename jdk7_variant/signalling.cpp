@@ -8,18 +8,16 @@ void PoolCore::signalWork() {
   for (;;) {
     const Ctl seen = ctl.getVolatile();
     if (!seen.wantsSignal()) {
-      repairAllWorkersBlocked(seen);  // Repair K5
+      repairs.startSpareIfAllBlocked(seen);  // Repair K5
       return;
     }
 
     if (seen.hasWaiter()) {
       const WorkerPtr waiter = findTopWaiter(seen);
       if (!waiter || tryPopWaiter(seen, *waiter, 1)) return;
-    } else if (repairBirthsFromOnStart()) {  // Repair K17
-      return;
-    } else if (ctl.cas(seen, seen.plusNewWorker())) {
-      addWorker();
-      return;
+    } else {
+      if (repairs.forbidsBirth()) return;  // Repair K17
+      if (ctl.cas(seen, seen.plusNewWorker())) return addWorker();
     }
   }
 }
@@ -65,10 +63,10 @@ bool PoolCore::tryAwaitWork(Worker& self, Ctl seen) {
 
   // A worker with nobody under it never times out, so a pool keeps its last one.
   const bool stopping = shutdown.getVolatile() && tryTerminate(false);
-  if (!stopping && seen.hasWaiter() && activeCount(withSelf) == 0 &&
-      blockedCount.getVolatile() == 0 && quiescerCount.getVolatile() == 0) {
-    if (!repairUnseenSubmission()) idleAwaitWork(self, withSelf, seen, own);  // Repair K8
-  }
+  bool mayRetire = !stopping && seen.hasWaiter() && activeCount(withSelf) == 0 &&
+                   blockedCount.getVolatile() == 0 && quiescerCount.getVolatile() == 0;
+  if (mayRetire && repairs.seesSubmission()) mayRetire = false;  // Repair K8
+  if (mayRetire) idleAwaitWork(self, withSelf, seen, own);
 
   for (bool rescanned = false; self.eventCount.getVolatile() == own;) {
     if (rescanned) {

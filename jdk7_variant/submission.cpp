@@ -28,11 +28,9 @@ void PoolCore::addSubmission(TaskRef task) {
     const port::Synchronized lock(submissionLock);
     TaskArray* slots = submissionQueue.getPlain();
     const Int oldTop = queueTop.getPlain();
+    if (isFull(*slots, oldTop)) slots = &growSubmissionQueue();  // not in Java: growth had failed
+    Repairs::noteSubmission(oldTop);                             // Repair K20
 
-    // Only after a failed growth. Java would overwrite the oldest task.
-    if (oldTop - queueBase.inspect() > slots->mask()) slots = &growSubmissionQueue();
-
-    port::locals().submittedAt = oldTop.value();  // Repair K20
     slots->at(oldTop).putOrdered(std::move(task));
     // J7-WAKE-1: a submitter publishes `queueTop` and then reads `ctl`; a worker going idle
     // publishes `ctl` and then reads `queueTop`. With a full barrier on each side, one of them sees
@@ -40,7 +38,7 @@ void PoolCore::addSubmission(TaskRef task) {
     queueTop.setPlainFenced(oldTop + 1);
     if (oldTop - queueBase.getVolatile() == slots->mask()) growSubmissionQueue();
   }
-  repairLateSubmission();  // Repair K1
+  repairs.cancelIfStopped();  // Repair K1
   signalWork();
 }
 
@@ -50,8 +48,7 @@ TaskArray& PoolCore::growSubmissionQueue() {
 
 TaskRef PoolCore::pollSubmission() {
   while (const Front front = findFront(submissionQueue)) {
-    const TaskSighting seen = front.slots->at(front.position).getPlain();
-    if (TaskRef task = takeAtBase(*front.slots, front.position, seen)) return task;
+    if (TaskRef task = takeAtBase(front, front.slot().getPlain())) return task;
   }
   return {};
 }

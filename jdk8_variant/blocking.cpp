@@ -11,13 +11,13 @@ namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 // J8-BLOCK-1: a worker blocks only if an idle or a new worker takes its place, or if its own deque
 // is empty and another worker is still active.
 bool PoolCore::tryCompensate(WorkQueue& self) {
-  self.refusal.reset();  // Repair K20
+  self.notes.refusal.reset();  // Repair K20
   if (self.qlock.getVolatile() < 0) return false;
   const Registry* const queues = workQueues.getVolatile();
   if (queues == nullptr || parallelism() == 0) return false;
 
   const Ctl seen = ctl.getVolatile();
-  if (seen.hasWaiter()) return releaseTopWaiter(*queues, seen, 0);
+  if (seen.hasWaiter()) return releaseTopWaiter(queues, seen, 0);
 
   // A worker that is scanning, or not yet registered, will find the work or go idle soon. Waiting
   // for that is what keeps JDK 8's thread count down.
@@ -34,9 +34,9 @@ bool PoolCore::tryCompensate(WorkQueue& self) {
   }
   // The spare inherits the caller's place in the active count.
   if (tryCountNewWorker(seen, seen.plusTotal(1)) != Counting::counted) return false;
-  bool created = false;
-  const port::Finally recount([&] { repairCountOfFailedSpare(created); });  // Repair K6
-  created = createWorker();
+  auto recount = repairs.recountAtEnd();  // Repair K6
+  const bool created = createWorker();
+  if (created) recount.dismiss();  // Repair K6
   return created;
 }
 
@@ -51,8 +51,9 @@ Int PoolCore::countBusyWorkersTwice(const Registry& queues) const {  // helper
   for (Int i = 0; i <= queues.mask(); ++i) {
     const QueuePtr worker = queues.protectPlain(((i << 1) | 1) & queues.mask());
     if (!worker) continue;
-    if (worker->scanState.getVolatile().isScanning() && !repairWaitInOnStart(*worker))
-      break;  // Repair K21
+    bool isScanning = worker->scanState.getVolatile().isScanning();
+    if (isScanning && repairs.isCallerInOnStart(*worker)) isScanning = false;  // Repair K21
+    if (isScanning) break;
     ++busy;
   }
   return busy;
@@ -66,16 +67,16 @@ void PoolCore::managedBlock(port::ManagedBlocker& blocker) {
   }
 
   PoolCore& pool = self->pool;
-  const auto counted = pool.repairs->whileBlockedOnOtherThanTasks();  // Repair K17
+  const auto counted = pool.ledger->waits.whileBlockedOnOtherThanTasks();  // Repair K17
   while (!blocker.isReleasable()) {
     if (pool.tryCompensate(*self)) {
       const port::Finally rejoin([&] { pool.ctl.getAndAdd(Ctl::AC_UNIT); });
       port::blockUntilReleased(blocker);
       return;
     }
-    if (self->refusal) self->refusal->rethrow();                     // Repair K20
+    if (self->notes.refusal) self->notes.refusal->rethrow();         // Repair K20
     if (self->scanState.inspect().isScanning()) port::forgoSpare();  // not in Java: for `blocking`
-    if (pool.repairSpinningBlock(*self, blocker)) return;            // Repair K10
+    if (pool.repairs.blocksWithoutSpare(*self, blocker)) return;     // Repair K10
   }
 }
 

@@ -39,13 +39,13 @@ Status PoolCore::awaitJoin(WorkQueue& self, ForkJoinTaskBase& task, Long deadlin
       if (nanos <= 0) break;
       millis = std::max(port::nanosToMillis(nanos), Long(1));
     }
-    const auto noted = self.blockedOn.during(task);  // Repair K20
-    if (tryCompensate(self)) {
+    const auto noted = self.notes.blockedOn.during(task);  // Repair K20
+    const bool mayBlock = tryCompensate(self);
+    if (!mayBlock) repairs.waitIfSpareWasRefused(self, task, millis);     // Repair K20
+    if (!mayBlock) repairs.waitIfBeyondCompensation(self, task, millis);  // Repair K10
+    if (mayBlock) {
       task.internalWait(millis);
       ctl.getAndAdd(Ctl::AC_UNIT);
-    } else {
-      repairRefusedJoiner(self, task, millis);  // Repair K20
-      repairSpinningJoin(self, task, millis);   // Repair K10
     }
   }
   self.currentJoin.putOrdered(std::move(outerJoin));
@@ -55,10 +55,9 @@ Status PoolCore::awaitJoin(WorkQueue& self, ForkJoinTaskBase& task, Long deadlin
 // Runs `task` if it is anywhere in this deque. Returns true if the deque looks empty instead, so
 // that helping a thief is worth a try.
 bool WorkQueue::tryRemoveAndExec(ForkJoinTaskBase& task) {
-  TaskArray* const current = array.getPlain();
-  if (current == nullptr) return true;
+  TaskArray* const slots = array.getPlain();
+  if (slots == nullptr) return true;
 
-  const auto slots = port::HazardPtr<TaskArray>::ofOwn(current);  // lifetime only
   for (;;) {
     const Int oldTop = top.getPlain();
     const Int oldBase = base.getVolatile();
@@ -105,6 +104,30 @@ void WorkQueue::removeAndExec(TaskArray& slots, ForkJoinTaskBase& task, Int posi
   removed.giveBack();  // lifetime only
 }
 
+// Follows a join from worker to worker. At each link, a joiner waits for a subtask that a stealer
+// is running. The stealer, if it is joining too, is the joiner of the next link.
+class ThiefChain {
+ public:
+  ThiefChain(WorkQueue& helper, ForkJoinTaskBase& task, Stability<Int>& stability)
+      : joiner_(&helper), subtask_(&task), stability_(stability) {}
+
+  bool findStealer(const Registry& queues);
+  TaskRef stealOldest();
+  bool descend();
+  [[nodiscard]] Int depth() const { return depth_; }
+
+ private:
+  [[nodiscard]] bool isIntact() const;
+
+  WorkQueue* joiner_;
+  QueuePtr heldJoiner_;  // lifetime only
+  TaskRef subtask_;
+  QueuePtr stealer_;
+  TaskRef nextSubtask_;  // what the stealer was joining when its deque was found empty
+  Int depth_;
+  Stability<Int>& stability_;
+};
+
 // Finds the worker that stole `task`, and runs what that worker has forked. If its deque is empty
 // because it is joining too, goes on to the thief of that task, and so on down.
 //
@@ -116,70 +139,70 @@ void PoolCore::helpStealer(WorkQueue& self, ForkJoinTaskBase& task) {
 
   Stability<Int> stability;
   do {
-    WorkQueue* joiner = &self;
-    QueuePtr joinerGuard;  // lifetime only
-    Int depth = 0;
-    for (TaskRef subtask(&task); !subtask->status_.getVolatile().isDone();) {
-      QueuePtr stealer = findStealer(*queues, *joiner, *subtask, stability);
-      if (!stealer) break;
-      const Help outcome = helpOneStealer(self, task, *joiner, *stealer, subtask, stability);
-      if (outcome == Help::stop) return;
-      if (outcome == Help::stale) break;
-      if (repairCyclicStealChain(++depth, *queues)) return;  // Repair K13
-      joiner = stealer.get();
-      joinerGuard = std::move(stealer);  // lifetime only
+    for (ThiefChain chain(self, task, stability); chain.findStealer(*queues);) {
+      while (TaskRef stolen = chain.stealOldest()) {
+        runStolenAndItsForks(self, task, std::move(stolen));
+        if (!self.hasEqualIndices()) return;  // a helper must have nothing of its own
+      }
+      if (!chain.descend()) break;
+      if (repairs.isCycle(chain.depth(), *queues)) return;  // Repair K13
     }
   } while (!task.status_.getVolatile().isDone() && !stability.endPass());
 }
 
-QueuePtr PoolCore::findStealer(const Registry& queues, WorkQueue& joiner, ForkJoinTaskBase& subtask,
-                               Stability<Int>& stability) {  // helper
-  const Int start = joiner.hint.getPlain() | 1;
+// False if the subtask is done, or no worker is running it. The last thief is the likeliest.
+bool ThiefChain::findStealer(const Registry& queues) {  // helper
+  if (subtask_->status_.getVolatile().isDone()) return false;
+
+  const Int start = joiner_->hint.getPlain() | 1;
   for (Int offset = 0; offset <= queues.mask(); offset += 2) {
     const Int index = (start + offset) & queues.mask();
-    QueuePtr candidate = queues.protectPlain(index);
-    if (!candidate) continue;
-    if (candidate->currentSteal.getVolatile() == &subtask) {
-      joiner.hint.setPlain(index);
-      return candidate;
+    stealer_ = queues.protectPlain(index);
+    if (!stealer_) continue;
+    if (stealer_->currentSteal.getVolatile() == subtask_.get()) {
+      joiner_->hint.setPlain(index);
+      return true;
     }
-    stability.add(candidate->base.getVolatile());
+    stability_.add(stealer_->base.getVolatile());
   }
-  return {};
+  return false;
 }
 
-// To descend, it leaves the task that `stealer` is joining in `subtask`.
-PoolCore::Help PoolCore::helpOneStealer(WorkQueue& self, ForkJoinTaskBase& task,
-                                        const WorkQueue& joiner, WorkQueue& stealer,
-                                        TaskRef& subtask, Stability<Int>& stability) {  // helper
+// Null if the stealer's deque is empty, or the link has broken.
+TaskRef ThiefChain::stealOldest() {  // helper
   for (;;) {
-    const Int position = stealer.base.getVolatile();
-    stability.add(position);
-    TaskRef next = stealer.currentJoin.holdVolatile();
-    if (subtask->status_.getVolatile().isDone() ||
-        joiner.currentJoin.getVolatile() != subtask.get() ||
-        stealer.currentSteal.getVolatile() != subtask.get()) {
-      return Help::stale;  // J8-HELP-1
+    const Int position = stealer_->base.getVolatile();
+    stability_.add(position);
+    TaskRef joined = stealer_->currentJoin.holdVolatile();
+    if (!isIntact()) return {};  // J8-HELP-1
+
+    const WorkQueue::Front front = stealer_->frontAt(position);
+    if (!front) {
+      nextSubtask_ = std::move(joined);
+      return {};
     }
 
-    const bool looksEmpty = position - stealer.top.getPlain() >= 0;
-    auto slots = looksEmpty ? port::HazardPtr<TaskArray>() : stealer.array.protectPlain();
-    if (!slots) {
-      subtask = std::move(next);
-      return subtask ? Help::descend : Help::stale;
-    }
-
-    TaskRef oldest = slots->at(position).holdVolatile();
-    if (stealer.base.getVolatile() != position) continue;
-    if (!oldest) return Help::stale;
-    if (self.pool.repairStaleStealer(stealer, *subtask)) return Help::stale;  // Repair K16
-    if (!stealer.takeAtBase(*slots, position, oldest.get())) continue;
-
-    slots = {};    // lifetime only
-    next.reset();  // lifetime only
-    runStolenAndItsForks(self, task, std::move(oldest));
-    if (!self.hasEqualIndices()) return Help::stop;  // a helper must have nothing of its own
+    TaskRef oldest = front.slot().holdVolatile();
+    if (stealer_->base.getVolatile() != position) continue;
+    if (oldest && stealer_->pool.repairs.hasMovedOn(*stealer_, *subtask_)) return {};  // Repair K16
+    if (!oldest || stealer_->takeAtBase(front, oldest.get())) return oldest;
   }
+}
+
+bool ThiefChain::isIntact() const {  // helper
+  return !subtask_->status_.getVolatile().isDone() &&
+         joiner_->currentJoin.getVolatile() == subtask_.get() &&
+         stealer_->currentSteal.getVolatile() == subtask_.get();
+}
+
+// False unless the stealer was joining, with an empty deque.
+bool ThiefChain::descend() {  // helper
+  if (!nextSubtask_) return false;
+  subtask_ = std::move(nextSubtask_);
+  joiner_ = stealer_.get();
+  heldJoiner_ = std::move(stealer_);  // lifetime only
+  ++depth_;
+  return true;
 }
 
 void PoolCore::runStolenAndItsForks(WorkQueue& self, const ForkJoinTaskBase& task,
@@ -246,8 +269,8 @@ TaskRef WorkQueue::popCC(const CountedCompleterBase& root) {
   const Int oldBase = base.getVolatile();
   const Int oldTop = top.getPlain();
   if (oldBase - oldTop >= 0) return {};
-  const auto slots = array.protectPlain();
-  if (!slots) return {};
+  TaskArray* const slots = array.getPlain();
+  if (slots == nullptr) return {};
 
   const TaskRef newest = slots->at(oldTop - 1).holdVolatile();
   const CountedCompleterBase* const completer = newest ? newest->asCompleter() : nullptr;
@@ -258,18 +281,14 @@ TaskRef WorkQueue::popCC(const CountedCompleterBase& root) {
 
 // Steals and runs the oldest task if it is part of `root`'s computation.
 Int WorkQueue::pollAndExecCC(const CountedCompleterBase& root) {
-  const Int position = base.getVolatile();
-  auto slots = position - top.getPlain() < 0 ? array.protectPlain() : port::HazardPtr<TaskArray>();
-  if (!slots) return position | std::numeric_limits<std::int32_t>::min();
+  const Front front = findFront();
+  if (!front) return front.position | std::numeric_limits<std::int32_t>::min();
 
-  const TaskRef oldest = slots->at(position).holdVolatile();
+  const TaskRef oldest = front.slot().holdVolatile();
   if (!oldest) return kContended;
   const CountedCompleterBase* const completer = oldest->asCompleter();
   if (completer == nullptr || !completer->isOrCompletes(root)) return kUnrelated;
-  if (base.getVolatile() != position || !takeAtBase(*slots, position, oldest.get())) {
-    return kContended;
-  }
-  slots = {};  // lifetime only
+  if (base.getVolatile() != front.position || !takeAtBase(front, oldest.get())) return kContended;
   oldest->doExec();
   return kRan;
 }

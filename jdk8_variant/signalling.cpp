@@ -9,15 +9,12 @@ void PoolCore::signalWork(const Registry* queues, const WorkQueue& source) {
     const Ctl seen = ctl.getVolatile();
     if (!seen.hasTooFewActive()) return;
     if (!seen.hasWaiter()) {
-      if (seen.hasTooFewWorkers()) {
-        tryAddWorker(seen);
-      } else {
-        repairAllWorkersBlocked(seen);  // Repair K5
-      }
+      if (seen.hasTooFewWorkers()) tryAddWorker(seen);
+      if (!seen.hasTooFewWorkers()) repairs.startSpareIfAllBlocked(seen);  // Repair K5
       return;
     }
 
-    queues = repairStaleRegistry(queues);  // Repair K4
+    queues = repairs.currentRegistry(queues);  // Repair K4
     const Int index = seen.topWaiter().index();
     const QueuePtr waiter =
         queues != nullptr && index < queues->length() ? queues->protectPlain(index) : QueuePtr();
@@ -37,9 +34,9 @@ bool PoolCore::tryRelease(Ctl seen, WorkQueue* waiter, Int activeDelta) {
   return tryPopWaiter(seen, next, *waiter);
 }
 
-bool PoolCore::releaseTopWaiter(const Registry& queues, Ctl seen, Int activeDelta) {  // helper
-  const Registry* const current = repairStaleRegistry(&queues);                       // Repair K4
-  const QueuePtr waiter = current->protectPlain(seen.topWaiter().bits() & current->mask());
+bool PoolCore::releaseTopWaiter(const Registry* queues, Ctl seen, Int activeDelta) {  // helper
+  queues = repairs.currentRegistry(queues);                                           // Repair K4
+  const QueuePtr waiter = queues->protectPlain(seen.topWaiter().bits() & queues->mask());
   return tryRelease(seen, waiter.get(), activeDelta);
 }
 

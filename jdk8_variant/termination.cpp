@@ -44,8 +44,8 @@ bool PoolCore::confirmQuiescence() {  // helper
       const Int position = queue->base.getVolatile();
       if (position != queue->top.getPlain() || queue->scanState.getVolatile().isActive() ||
           queue->currentSteal.getVolatile()) {
-        if (repairSpinningShutdown(*queue)) return false;  // Repair K10
-        releaseTopWaiter(*queues, ctl.getVolatile(), 1);   // it will come back here when it is idle
+        if (repairs.leavesWaiterAsleep(*queue)) return false;  // Repair K10
+        releaseTopWaiter(queues, ctl.getVolatile(), 1);  // it will come back here when it is idle
         return false;
       }
       stability.add(position.toLong());
@@ -64,7 +64,7 @@ void PoolCore::helpTerminate() {  // helper
     const Registry* const queues = totalCount(seen) > 0 ? workQueues.getVolatile() : nullptr;
     if (queues == nullptr) {
       if (runState.getVolatile().isTerminated()) return;
-      repairTasksLeftAtTermination();  // Repair K11
+      repairs.cancelTasksLeft();  // Repair K11
       advanceRunState(RunState::TERMINATED);
       port::Synchronized(*this).notifyAll();
       return;
@@ -86,7 +86,7 @@ void PoolCore::helpTerminate() {  // helper
       for (Int attempt = 0; attempt < queues->length(); ++attempt) {
         const Ctl current = ctl.getVolatile();
         if (!current.hasWaiter()) break;
-        releaseTopWaiter(*queues, current, 1);
+        releaseTopWaiter(queues, current, 1);
       }
     }
   }
@@ -118,49 +118,6 @@ bool PoolCore::awaitTermination(Long nanos) {
     nanos = deadline - port::nanoTime();
   }
   return true;
-}
-
-// The rest of this file has no counterpart in Java, where the collector takes a pool.
-
-void PoolCore::close() noexcept {  // helper
-  port::attempt([this] { tryTerminate(false, true); });
-  threads->windDown({
-      .queuedCount = [this] { return inspectQueuedCount(); },
-      .wakeOne = [this] { releaseTopWaiter(*workQueues.getVolatile(), ctl.getVolatile(), 1); },
-      .stop = [this] { tryTerminate(true, true); },
-      .cancelLeftovers = [this] { cancelLeftovers(); },
-  });
-}
-
-// For the heir that takes a pool's place in a child of fork(2).
-void PoolCore::takeOverFrom(const PoolCore& inherited) {  // helper
-  if (isCommon()) threads->abandon();
-  if (inherited.runState.inspect().isShutDown()) standIn.shutdown();
-}
-
-// A submission may have raced with `close`, or the pool was destroyed on its own worker.
-PoolCore::~PoolCore() {  // helper
-  port::attempt([this] { cancelLeftovers(); });
-}
-
-void PoolCore::cancelLeftovers() {  // helper
-  for (const Ref<WorkQueue>& orphan : orphans.takeAll()) orphan->cancelAll();
-  const Registry* const queues = workQueues.inspect();
-  for (Int index = 0; queues != nullptr && index < queues->length(); ++index) {
-    const QueuePtr queue = queues->inspect(index);
-    if (queue && queue->holdsAnyTask()) queue->cancelAll();
-  }
-}
-
-Long PoolCore::inspectQueuedCount() const {  // helper
-  Long count = 0;
-  const Registry* const queues = workQueues.inspect();
-  for (Int index = 0; queues != nullptr && index < queues->length(); ++index) {
-    if (const QueuePtr queue = queues->inspect(index)) {
-      count += (queue->top.inspect() - queue->base.inspect()).toLong();
-    }
-  }
-  return count;
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk8

@@ -2,18 +2,25 @@
 
     port/ <- NAME_variant/ <- explorer/ <- conformance/ <- lab/
 
-tools/ stands outside: it may know the whole tree, and scripts may import from it.
+The parts inside a folder are ordered too. tools/ stands outside: it may know the whole tree, and
+scripts may import from it.
 """
 
 import json
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from tools.project import ROOT, output_of, run_main
 
 LAYERS = ["port", r"\w+_variant", "explorer", "conformance", "lab"]
+PARTS = {"port": ["base", "memory", "jvm", "api", "lambdas", "pool", "native"]}
+# These choose a back end's header, which port/native/ or explorer/ supplies.
+SEAMS = {Path("port/include/forkjoin") / name
+         for name in ("port/base/backend.hpp", "atomic.hpp", "mutex.hpp")}
+BACK_END = re.compile(r"<forkjoin/(sim|port/native)/")
 FOLDER = "|".join(LAYERS)
 COMMENT = {"pp": r"//.*", ".js": r"//.*", ".java": r"//.*|/\*\*.*", ".py": r"#.*",
            ".cmake": r"#.*", "CMakeLists.txt": r"#.*"}
@@ -35,6 +42,24 @@ def rank(folder: str) -> int | None:
 def may_know(folder: str, other: str) -> bool:
     own, theirs = rank(folder), rank(other)
     return own is None or folder == other or (theirs is not None and theirs < own)
+
+
+def part_of(file: Path, files: list[Path]) -> str | None:
+    """A public header that is in no part's folder belongs with its source file."""
+    parts = PARTS.get(file.parts[0], [])
+    sources = (each for each in files if each.parts[0] == file.parts[0]
+               and each.name == f"{file.stem}.cpp" and "include" in file.parts)
+    return next((name for each in chain([file], sources) for name in each.parent.parts
+                 if name in parts), None)
+
+
+def part_problem(file: Path, other: Path, files: list[Path]) -> str | None:
+    folder = file.parts[0]
+    own, theirs = part_of(file, files), part_of(other, files)
+    if other.parts[0] != folder or own is None or theirs is None:
+        return None
+    is_later = PARTS[folder].index(theirs) > PARTS[folder].index(own)
+    return f"{folder}/{own}/ may not know {folder}/{theirs}/" if is_later else None
 
 
 def meant_by(line: str, file: Path, files: list[Path]) -> list[Path]:
@@ -59,8 +84,13 @@ def source_problems(root: Path) -> Iterator[str]:
         [comment] = [COMMENT[end] for end in COMMENT if file.name.endswith(end)]
         code = re.sub(comment, "", (root / file).read_text())
         for number, line in enumerate(code.split("\n"), 1):
+            if file in SEAMS and BACK_END.search(line):
+                continue
+            included = meant_by(line, file, files)
+            if len(included) == 1 and (problem := part_problem(file, included[0], files)):
+                yield f"{file}:{number}: {problem}"
             named = {slashed or quoted for slashed, quoted in PATH.findall(line)}
-            meant = {each.parts[0] for each in meant_by(line, file, files)}
+            meant = {each.parts[0] for each in included}
             if not any(may_know(folder, other) or (other, file.suffix) == ("tools", ".py")
                        for other in meant):
                 named |= meant
@@ -73,7 +103,7 @@ def source_problems(root: Path) -> Iterator[str]:
 
 
 def link_problems(root: Path) -> Iterator[str]:
-    """CMake itself says what each target depends on, through its file API."""
+    """CMake itself says what each target depends on and includes, through its file API."""
     api = root / "build" / "lint" / ".cmake" / "api" / "v1"
     (api / "query").mkdir(parents=True, exist_ok=True)
     (api / "query" / "codemodel-v2").touch()
@@ -86,6 +116,11 @@ def link_problems(root: Path) -> Iterator[str]:
             if not may_know(folder, folders[other["id"]]):
                 yield (f"{target['name']} in {folder}/ may not link "
                        f"{other['id'].partition('::')[0]} in {folders[other['id']]}/")
+        searched = {Path(include["path"]) for group in target.get("compileGroups", [])
+                    for include in group.get("includes", [])}
+        for path in sorted(path.relative_to(root) for path in searched if root in path.parents):
+            if rank(path.parts[0]) is not None and not may_know(folder, path.parts[0]):
+                yield f"{target['name']} in {folder}/ may not search {path}/ for headers"
 
 
 def main() -> bool:

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -72,10 +71,11 @@ def build(preset: str, *targets: str) -> bool:
 
 
 def designs() -> dict[str, str]:
-    """Each design's name, and the Java that its description says it ports. Originals come first."""
-    texts = {file.parent.name.removesuffix("_variant"): file.read_text()
-             for file in sorted(ROOT.glob("*_variant/description.cpp"))}
-    return {name: re.findall(r"\.java = (\d+)", texts[name])[0] for name in [*RELEASES, *texts]}
+    """Each design's name, and the Java whose API it has. The originals come first."""
+    found = [file.parents[1].name.removesuffix("_variant")
+             for file in sorted(ROOT.glob("*_variant/added/description.cpp"))]
+    return {name: "8" if any(ROOT.glob(f"{name}_variant/include/**/completer.hpp")) else "7"
+            for name in [*RELEASES, *found]}
 
 
 def conda_package(folder: str, *packages: str) -> Path | None:

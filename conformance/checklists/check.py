@@ -19,7 +19,6 @@ INHERITED = [f"port/include/forkjoin/port/{name}.hpp" for name in (
     "api/adapted_callable", "pool/pool_handle", "api/typed_task", "jvm/worker_thread")]
 # A function outside a class: its name, and what follows its opening brace on that line.
 DEFINITION = re.compile(r"^(?!//|\s)[^(\n]*?(~?\w+)\([^;{]*\{(.*)", re.M)
-WHOLLY_OURS = {"description", "repairs", "snapshot"}
 
 
 def check_declarations(known: set[str], tests: list[Test], excuses: list[Row]) -> Iterator[str]:
@@ -83,7 +82,7 @@ def check_members(root: Path, variant: str) -> Iterator[str]:
 
 def check_helpers(root: Path, variant: str) -> Iterator[str]:
     names = java_names(root, variant)
-    for path in algorithm_sources(root, variant):
+    for path in (root / f"{variant}_variant").glob("*.cpp"):
         for name, rest in DEFINITION.findall(path.read_text(encoding="utf-8")):
             if (name in names) == ("// helper" in rest):
                 yield f"{variant}'s {name} must be either the original's or marked '// helper'"
@@ -92,11 +91,6 @@ def check_helpers(root: Path, variant: str) -> Iterator[str]:
 def java_names(root: Path, variant: str) -> set[str]:
     return {"PoolCore", "Worker", *(name for row in read_table(root, "members.tsv")
                                     if row["variant"] == variant for name in row["names"].split())}
-
-
-def algorithm_sources(root: Path, variant: str) -> list[Path]:
-    return [path for path in (root / f"{variant}_variant").glob("*.cpp")
-            if path.stem not in WHOLLY_OURS]
 
 
 def check_page(path: Path, text: str, write: bool) -> Iterator[str]:

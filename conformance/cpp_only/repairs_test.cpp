@@ -113,7 +113,7 @@ TEST_F(Repairs, WorkersThatAllDieInOnStartAreNotReplacedWithoutEnd) {
   start({.onStart = [](int /*worker*/, const Body& /*base*/) { boom(); }});
   pool()->execute(a);
   if (perVariant(!isRepaired(), false)) {
-    eventually([&] { return pool().threadsCreated() > port::Repairs::kMostFailedStarts; });
+    eventually([&] { return pool().threadsCreated() > port::FailedStarts::kMostInARow; });
     EXPECT_EQ(pool()->pollSubmission(), a);
     pool()->shutdownNow();
   }

@@ -39,10 +39,11 @@ TEST(Exhaustion, GuardsTakenWithoutMemoryKeepTheirObjectAlive) {
   };
   bool deleted = false;
   auto object = port::make<Watchful>(deleted);
+  const port::Atomic<Watchful*> source{object.get()};
   std::thread([&] {
     const AllocationLimit limit(0);
     std::array<port::HazardPtr<Watchful>, 500> guards;
-    for (auto& guard : guards) guard = port::HazardPtr<Watchful>::ofOwn(object.get());
+    for (auto& guard : guards) guard = port::HazardPtr<Watchful>::read(source);
     object.reset();
     EXPECT_FALSE(deleted);
   }).join();

@@ -10,6 +10,10 @@ SOUND = {
     "port/include/low.hpp": "#include <atomic>  // lab/ uses it",
     "one_variant/include/one.hpp": "#include <low.hpp>",
     "two_variant/two.cpp": "",
+    "port/memory/ref.hpp": "",
+    "port/jvm/thread.cpp": '#include "../memory/ref.hpp"',
+    "port/include/thread.hpp": "",
+    "port/unit.cpp": "",
     "conformance/check.py": "from tools import project",
     "lab/report.py": "from conformance import check",
 }
@@ -24,6 +28,10 @@ FAULTS = [
     ("conformance/check.py", "import lab.report", "check.py:2: conformance/ may not know lab/"),
     ("conformance/check.py", 'ROOT / "lab" / "a"', "check.py:3: conformance/ may not know lab/"),
     ("port/CMakeLists.txt", "add_dependencies(low high)", "low in port/ may not link high in lab/"),
+    ("port/memory/ref.hpp", "#include <thread.hpp>", "port/memory/ may not know port/jvm/"),
+    ("port/CMakeLists.txt", "enable_language(CXX)\nadd_library(unit unit.cpp)\nset(up lab)\n"
+     "target_include_directories(unit PRIVATE ${CMAKE_SOURCE_DIR}/${up})",
+     "unit in port/ may not search lab/ for headers"),
 ]
 
 

@@ -31,8 +31,10 @@ class MatrixCase(ScratchCase):
         return self.scratch / name
 
     def setUp(self) -> None:
-        for design, java in {"jdk7": 7, "jdk8": 8, "mine": 8}.items():
-            self.write(f"{design}_variant/description.cpp", f".java = {java}")
+        for design in ("jdk7", "jdk8", "mine"):
+            self.write(f"{design}_variant/added/description.cpp", "")
+        for design in ("jdk8", "mine"):
+            self.write(f"{design}_variant/include/completer.hpp", "")
 
     def matrix(self, cmake: str, *arguments: str, status: int, **environment: str) -> str:
         tiny_project(self.scratch, PROJECT + cmake)

@@ -99,6 +99,7 @@ class ForkJoinTaskBase : public port::Counted,
 
  private:
   friend class PoolCore;
+  friend class Repairs;  // Repair
   friend class Worker;
   friend struct Internals;
   friend InvokeAllOverloads;

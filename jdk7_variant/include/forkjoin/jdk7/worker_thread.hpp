@@ -46,6 +46,7 @@ class ForkJoinWorkerThread : public port::HandledWorkerThread<ForkJoinWorkerThre
 
  private:
   friend class PoolCore;
+  friend class Repairs;  // Repair
   friend struct Internals;
 
   explicit ForkJoinWorkerThread(PoolCore& pool);

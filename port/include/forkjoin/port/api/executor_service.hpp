@@ -5,7 +5,7 @@
 #include <forkjoin/exceptions.hpp>
 #include <forkjoin/port/api/completion_queue.hpp>
 #include <forkjoin/port/api/ranges.hpp>
-#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/api/repair_ledger.hpp>
 #include <forkjoin/port/base/backend.hpp>
 #include <forkjoin/port/jvm/failure.hpp>
 #include <forkjoin/port/jvm/field.hpp>
@@ -72,11 +72,11 @@ class AbstractExecutorService {
   class QueueingFuture final : public Task<void> {
    public:
     QueueingFuture(Ref<TaskBase> future, Ref<CompletionQueue> queue, std::size_t index,
-                   Ref<Repairs> repairs)
+                   Ref<RepairLedger> ledger)
         : future_(std::move(future)),
           queue_(std::move(queue)),
           index_(index),
-          repairs_(std::move(repairs)) {}
+          ledger_(std::move(ledger)) {}
 
     bool cancel(bool mayInterruptIfRunning) override {
       const bool cancelled = TaskBase::cancel(mayInterruptIfRunning);
@@ -93,7 +93,8 @@ class AbstractExecutorService {
 
    private:
     bool exec() override {
-      if (!repairs_->has(Switch::unreportedCancel) || claimed_.cas(false, true)) runClaimed();
+      if (isClaimedByAnother()) return true;  // Repair K9
+      runClaimed();
       return true;
     }
 
@@ -106,10 +107,14 @@ class AbstractExecutorService {
       queue_->add(index_);
     }
 
+    bool isClaimedByAnother() {
+      return ledger_->has(Switch::unreportedCancel) && !claimed_.cas(false, true);
+    }
+
     // Cancelled in a queue, the original never reports, and `invokeAny` waits for ever.
     void repairUnreportedCancel() {
-      if (!repairs_->has(Switch::unreportedCancel)) return;
-      if (!claimed_.inspect() && !repairs_->takePrecaution(9, "reports a cancelled callable"))
+      if (!ledger_->has(Switch::unreportedCancel)) return;
+      if (!claimed_.inspect() && !ledger_->takePrecaution(9, "reports a cancelled callable"))
         return;
       if (!claimed_.cas(false, true)) return;
       future_->cancel(false);
@@ -119,7 +124,7 @@ class AbstractExecutorService {
     const Ref<TaskBase> future_;
     const Ref<CompletionQueue> queue_;
     const std::size_t index_;
-    const Ref<Repairs> repairs_;
+    const Ref<RepairLedger> ledger_;
     Field<bool> claimed_{*this, "claimed"};
   };
 
@@ -160,13 +165,13 @@ class AbstractExecutorService {
   Ref<QueueingFuture> submitLast(Futures& futures, const Ref<CompletionQueue>& queue) {
     queue->expectOneMore();
     try {
-      auto task = make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().repairs());
+      auto task = make<QueueingFuture>(futures.back(), queue, futures.size() - 1, pool().ledger());
       pool().execute(task);
       return task;
     } catch (...) {
       // Java forgets this task, though it may be queued. Outside exact mode it is cancelled too.
-      const bool forgets = !pool().repairs()->has(Switch::unreportedCancel);
-      if (forgets && isOn(Switch::invokeAnyInLockstep)) futures.pop_back();
+      if (pool().ledger()->has(Switch::unreportedCancel)) throw;  // Repair K9
+      if (isOn(Switch::invokeAnyInLockstep)) futures.pop_back();
       throw;
     }
   }
@@ -176,17 +181,18 @@ class AbstractExecutorService {
   void repairUnmanagedWait(CompletionQueue& queue,
                            const std::vector<Ref<QueueingFuture>>& submitted,
                            std::optional<Long>& nanos, Long deadline) {
-    Repairs& repairs = *pool().repairs();
-    if (!repairs.has(Switch::unmanagedInvokeAny) || !TaskBase::inForkJoinPool() ||
-        !repairs.takePrecaution(23, "waits through managedBlock")) {
+    RepairLedger& ledger = *pool().ledger();
+    if (!ledger.has(Switch::unmanagedInvokeAny) || !TaskBase::inForkJoinPool() ||
+        !ledger.takePrecaution(23, "waits through managedBlock")) {
       return;
     }
     CompletionQueue::Blocker blocker(queue, nanos ? std::optional(deadline) : std::nullopt);
     if (pool().isCallersPool()) {
-      const bool mayHaveSpare = nanos || repairs.workersInInvokeAny() < pool().getParallelism();
+      const bool mayHaveSpare =
+          nanos || ledger.waits.workersInInvokeAny() < pool().getParallelism();
       if (!mayHaveSpare && tryRunOneHere(submitted)) return;
-      const auto counted = repairs.whileInInvokeAny();
-      const auto awaitsTasks = repairs.whileBlockedOnOtherThanTasks(-1);
+      const auto counted = ledger.waits.whileInInvokeAny();
+      const auto awaitsTasks = ledger.waits.whileBlockedOnOtherThanTasks(-1);
       Pool::managedBlock(blocker);
     } else {
       blockForAnotherPool(blocker);

@@ -1,4 +1,4 @@
-// What a design says about itself, in its description.cpp. Tools learn about it nowhere else.
+// What a design says about itself, in added/description.cpp. Tools learn about it nowhere else.
 //
 // It is constant data with plain pointers, since the gdb printers read it out of a core file.
 #pragma once
@@ -101,10 +101,9 @@ struct Description {
   int java;
   const char* release;
   const char* invariantPrefix;
-  const char* threadPrefix;  // of the names that the operating system shows
-  const char* file;          // of this description, which stands beside the algorithm's
-  // The build reads this one too, so keep it a plain `true` or `false`.
-  bool hasCompletersAndCommonPool;
+  const char* threadPrefix;         // of the names that the operating system shows
+  const char* file;                 // of this description, in added/ under the algorithm's folder
+  bool hasCompletersAndCommonPool;  // and so a completer.hpp, which is what the build looks for
 
   // The name of the field that plays each part, or "".
   struct Fields {

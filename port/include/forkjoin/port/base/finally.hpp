@@ -13,10 +13,15 @@ class Finally {
   explicit Finally(Action action) : action_(std::move(action)) {}
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
-  ~Finally() { action_(); }
+  ~Finally() {
+    if (!isDismissed_) action_();
+  }
+
+  void dismiss() { isDismissed_ = true; }
 
  private:
   Action action_;
+  bool isDismissed_ = false;
 };
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -5,10 +5,10 @@
 #include <forkjoin/port/jvm/field.hpp>
 #include <forkjoin/port/jvm/integers.hpp>
 #include <forkjoin/port/memory/counted_word.hpp>
-#include <forkjoin/port/memory/hazard.hpp>
 #include <forkjoin/port/memory/ref.hpp>
 
 #include <atomic>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -118,7 +118,7 @@ class Slot {
 };
 
 template <class T>
-class TaskArray final : public HazardObject, public Object {
+class TaskArray final : public Object {
  public:
   // `length` is a power of two.
   explicit TaskArray(Int length) : Object(Kind::array), mask_(length - 1), words_(length.bits()) {}
@@ -133,49 +133,47 @@ class TaskArray final : public HazardObject, public Object {
   }
 
  private:
+  template <class>
+  friend class ArrayField;
+
   const Int mask_;
   std::vector<CountedWord<T>> words_;
+  std::unique_ptr<TaskArray> outgrown_;
 };
 
 // A plain field in Java. It has one writer at a time: the queue's owner, or the holder of its lock.
+//
+// Readers may stay in an outgrown array for as long as a task runs, so each array owns the one that
+// it replaced, and all go with the queue. Together the outgrown ones are smaller than the newest.
 template <class T>
 class ArrayField {
  public:
   using Array = TaskArray<T>;
 
-  ArrayField(const Object& owner, const char* name, Ref<Array> initial = nullptr)
-      : array_(initial.detach()), location_(owner.identity(), name) {}
+  ArrayField(const Object& owner, const char* name, std::unique_ptr<Array> initial = nullptr)
+      : array_(initial.release()), location_(owner.identity(), name) {}
   ArrayField(const ArrayField&) = delete;
   ArrayField& operator=(const ArrayField&) = delete;
-  ~ArrayField() { Ref<Array>::adopt(array_.load(std::memory_order_relaxed)); }
+  ~ArrayField() { delete array_.load(std::memory_order_relaxed); }
 
-  // For any thread: the array stays readable even if it is outgrown meanwhile.
-  [[nodiscard]] HazardPtr<Array> protectPlain(Site site = Site::here()) const {
-    beginStep(site);
-    HazardPtr<Array> array = HazardPtr<Array>::read(array_);
-    endStep(Op::ld, location_, identityOf(array.get()));
-    return array;
-  }
-
-  // The same read for the writer, until it next runs user code. Others may only compare the result.
   [[nodiscard]] Array* getPlain(Site site = Site::here()) const {
     beginStep(site);
-    Array* const array = array_.load(std::memory_order_acquire);
+    Array* const array = inspect();
     endStep(Op::ld, location_, identityOf(array));
     return array;
   }
 
-  // Returns the outgrown array, which the writer still has to empty.
-  [[nodiscard]] Ref<Array> setPlain(Ref<Array> array, Site site = Site::here()) {
+  Array& setPlain(std::unique_ptr<Array> owned, Site site = Site::here()) {
     beginStep(site);
-    const Identity stored = identityOf(array.get());
-    auto outgrown = Ref<Array>::adopt(array_.exchange(array.detach(), std::memory_order_seq_cst));
-    endStep(Op::st, location_, stored);
-    return outgrown;
+    Array& array = *owned.release();
+    array.outgrown_.reset(array_.load(std::memory_order_relaxed));
+    array_.store(&array, std::memory_order_seq_cst);
+    endStep(Op::st, location_, array.identity());
+    return array;
   }
 
   // No step.
-  [[nodiscard]] HazardPtr<Array> inspect() const { return HazardPtr<Array>::read(array_); }
+  [[nodiscard]] Array* inspect() const { return array_.load(std::memory_order_seq_cst); }
 
  private:
   Atomic<Array*> array_;

@@ -1,4 +1,4 @@
-// Hazard pointers, for the objects that every scan reads: queues and their arrays.
+// Hazard pointers, for the queues, which every scan reads and which go when their workers retire.
 //
 // A count for each probe would make scanners write to each other's cache lines. Instead a reader
 // names the object in a slot of its own, and an object whose last reference has gone is not deleted
@@ -127,15 +127,6 @@ class HazardPtr {
       return guard;
     }
     return readAfresh(source, guard.object_);
-  }
-
-  // Cheaper, for an object that only this thread can retire.
-  static HazardPtr ofOwn(T* object) {
-    HazardPtr guard;
-    guard.object_ = object;
-    guard.takeSlot();
-    guard.slot_->guarded.store(object, std::memory_order_release);
-    return guard;
   }
 
   [[nodiscard]] T* get() const { return object_; }

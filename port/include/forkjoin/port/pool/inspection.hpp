@@ -17,8 +17,8 @@ QueueSnapshot snapshotOfRing(Int base, Int top, const ArrayField<Task>& array, I
   QueueSnapshot ring;
   ring.base = base.value();
   ring.top = top.value();
-  const auto slots = array.inspect();
-  if (!slots) return ring;
+  TaskArray<Task>* const slots = array.inspect();
+  if (slots == nullptr) return ring;
 
   ring.capacity = slots->length().value();
   for (Int offset = 0; offset < std::min(top - base, slots->length()); ++offset) {

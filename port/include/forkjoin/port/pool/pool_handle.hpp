@@ -113,7 +113,7 @@ class PoolHandle : public AbstractExecutorService<Pool, TaskBase, Task> {
   [[nodiscard]] Held<Pool> holdStandIn() const;
   [[nodiscard]] int number() const;
   [[nodiscard]] bool isCallersPool() { return TaskBase::getPool() == &pool(); }
-  [[nodiscard]] const Ref<Repairs>& repairs() const;
+  [[nodiscard]] const Ref<RepairLedger>& ledger() const;
   Pool& pool() { return static_cast<Pool&>(*this); }
 
   template <class V>

@@ -47,8 +47,8 @@ int PoolHandle<Pool, Core, TaskBase, Task>::number() const {
 }
 
 template <class Pool, class Core, class TaskBase, template <class> class Task>
-const Ref<Repairs>& PoolHandle<Pool, Core, TaskBase, Task>::repairs() const {
-  return live().repairs;
+const Ref<RepairLedger>& PoolHandle<Pool, Core, TaskBase, Task>::ledger() const {
+  return live().ledger;
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

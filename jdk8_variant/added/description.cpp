@@ -1,5 +1,5 @@
 // This design, as the tools see it. Nothing here is part of the algorithm.
-#include "pool_core.hpp"
+#include "../pool_core.hpp"
 
 #include <forkjoin/port/base/description.hpp>
 
@@ -131,7 +131,7 @@ constexpr about::Method kMethods[] = {
     {"get", running}, {"push", running}, {"runWorker", scanning}, {"scan", scanning},
     {"awaitJoin", helping, about::kBeginsJoin | about::kDigs | about::kBlocksInJoin},
     {"helpComplete", helping, about::kHelpsCompleter},
-    {"helpOneStealer", helping, kNoRole, "helpStealer"},
+    {"stealOldest", helping, kNoRole, "helpStealer"},
     {"helpQuiescePool", helping, about::kSpins},
     {"tryCompensate", absent, about::kCompensates},
     {"parkOnce", absent, about::kRetires | about::kTimesItsPark, "awaitWork"},
@@ -155,14 +155,16 @@ constexpr about::Method kMethods[] = {
     {"countBusyWorkersTwice", absent, kNoRole, "tryCompensate"},
     {"externalTimedAwaitDone", absent, kNoRole, "get"},
     {"findStealer", absent, kNoRole, "helpStealer"},
+    {"isIntact", absent, kNoRole, "helpStealer"},
     {"runStolenAndItsForks", absent, kNoRole, "helpStealer"},
     {"getFailure", absent, kNoRole, "getException"},
     {"propagateException", absent, kNoRole, "internalPropagateException"},
     {"removeAndExec", absent, kNoRole, "tryRemoveAndExec"},
     {"searchAndExec", absent, kNoRole, "tryRemoveAndExec"},
     {"removeFromRegistry", absent, kNoRole, "deregisterWorker"},
-    {"replaceWorker", absent, kNoRole, "deregisterWorker"},
+    {"tryReplaceWorker", absent, kNoRole, "deregisterWorker"},
     {"stopQueue", absent, kNoRole, "tryTerminate"},
+    {"stealFrom", absent, kNoRole, "scan"},
     {"tryInactivate", absent, kNoRole, "scan"},
     {"awaitSignal", absent, kNoRole, kItsCaller},
     {"releaseTopWaiter", absent, kNoRole, kItsCaller},

@@ -1,5 +1,5 @@
 // This design, as the tools see it. Nothing here is part of the algorithm.
-#include "pool_core.hpp"
+#include "../pool_core.hpp"
 
 #include <forkjoin/port/base/description.hpp>
 

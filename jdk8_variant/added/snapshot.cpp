@@ -1,5 +1,5 @@
 // Reads a pool's state without making a step. Java has nothing like it.
-#include "pool_core.hpp"
+#include "../pool_core.hpp"
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk8 {
 namespace {
@@ -35,7 +35,7 @@ PoolSnapshot PoolCore::snapshot() const {
   PoolSnapshot pool;
   pool.description = &kDescription;
   pool.name = name();
-  pool.repairCounts = repairs->counts();
+  pool.repairCounts = ledger->counts();
   pool.parallelism = parallelism().value();
   pool.ctl = seen.bits().value();
   pool.activeCount = activeCount(seen).value();
