@@ -2,6 +2,18 @@ include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/forkjoin-targets.cmake")
 
+# A component is a library: forkjoin::NAME.
+foreach(forkjoin_component IN LISTS forkjoin_FIND_COMPONENTS)
+  set(forkjoin_${forkjoin_component}_FOUND FALSE)
+  if(TARGET forkjoin::${forkjoin_component})
+    set(forkjoin_${forkjoin_component}_FOUND TRUE)
+  elseif(forkjoin_FIND_REQUIRED_${forkjoin_component})
+    set(forkjoin_FOUND FALSE)
+    set(forkjoin_NOT_FOUND_MESSAGE "This installation has no library forkjoin::${forkjoin_component}.")
+  endif()
+endforeach()
+unset(forkjoin_component)
+
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
   set_property(GLOBAL PROPERTY FORKJOIN_DESIGNS @FORKJOIN_DESIGNS@)
   include("${CMAKE_CURRENT_LIST_DIR}/tsan_choice.cmake")

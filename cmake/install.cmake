@@ -47,7 +47,13 @@ install(FILES docs/provenance.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/fo
 set(gdb_directory ${CMAKE_INSTALL_DATAROOTDIR}/forkjoin/gdb)
 install(FILES lab/gdb/printers.py DESTINATION ${gdb_directory})
 if(TARGET forkjoin_gdb_types)
-  install(FILES $<TARGET_OBJECTS:forkjoin_gdb_types> DESTINATION ${gdb_directory} RENAME types.debug)
+  # It depends on the processor, so only a link to it may lie under share/.
+  install(FILES $<TARGET_OBJECTS:forkjoin_gdb_types> DESTINATION ${CMAKE_INSTALL_LIBDIR}/forkjoin
+    RENAME gdb_types.o)
+  file(RELATIVE_PATH types
+    ${CMAKE_INSTALL_FULL_DATAROOTDIR}/forkjoin/gdb ${CMAKE_INSTALL_FULL_LIBDIR}/forkjoin/gdb_types.o)
+  file(CREATE_LINK ${types} ${PROJECT_BINARY_DIR}/types.debug SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/types.debug DESTINATION ${gdb_directory})
 endif()
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/forkjoin)

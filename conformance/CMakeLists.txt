@@ -9,9 +9,9 @@ file(GLOB port_tests CONFIGURE_DEPENDS
   port_only/*.cpp port_only/${FORKJOIN_PLATFORM}/*.cpp
   ${PROJECT_SOURCE_DIR}/explorer/tests/primitives_test.cpp)
 
-# Most of a test file's compile time is its headers, so several files share a translation unit.
+# Most of a test file's compile time is its headers, so a program's files are one translation unit.
 function(conformance_target target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # Optimising the tests takes far longer than running them.
   target_compile_options(${target} PRIVATE -O0)
 endfunction()
@@ -49,6 +49,9 @@ function(conformance_entries name modes more_labels)
       if(filter MATCHES "^SlowIdle")
         list(APPEND label asleep)
       endif()
+      if(filter MATCHES "^SlowCapacity")
+        list(APPEND label in-bulk)
+      endif()
       list(APPEND label ${more_labels})
       add_test(NAME ${name}.${mode}.${filter}
         COMMAND conformance_${name} --gtest_filter=${filter}:${filter}.*:*/${filter}.*)
@@ -82,6 +85,3 @@ add_executable(conformance_port ${port_tests})
 conformance_target(conformance_port)
 target_link_libraries(conformance_port PRIVATE conformance_support)
 conformance_entries(port repaired "" ${port_tests})
-
-forkjoin_script_test(conformance.tables checklists/check.py)
-forkjoin_unittest(conformance.tables_check_finds_gaps checklists/test_check.py)

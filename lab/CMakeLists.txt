@@ -67,6 +67,5 @@ if(FORKJOIN_INSTALL)
 endif()
 
 if(BUILD_TESTING)
-  add_subdirectory(gdb)
   add_subdirectory(tests)
 endif()

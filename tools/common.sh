@@ -82,7 +82,10 @@ build() (
   if [[ ! $directory/build.ninja -nt CMakePresets.json ]]; then
     cmake --preset "$preset" --log-level=WARNING || exit
   fi
-  if [[ $(ninja -C "$directory" -n "$@" 2>&1) != *"no work to do"* ]]; then
-    cmake --build --preset "$preset" -- "$@"
-  fi
+  # Ninja announces each check of CMake's globs, and a dry run takes that check for work. So the
+  # check is made first, and the dry run reads the build file by a path that has no rule.
+  local output
+  output=$(ninja -C "$directory" build.ninja 2>&1) || { echo "$output" && exit 1; }
+  output=$(ninja -C "$directory" -f "$root/$directory/build.ninja" -n "$@" 2>&1) || true
+  [[ $output == *"no work to do"* ]] || cmake --build --preset "$preset" -- "$@"
 )

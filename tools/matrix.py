@@ -13,10 +13,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tools import matrix_quick, matrix_report
-from tools.matrix_cells import CELLS
+from tools.matrix_cells import CELLS, labels_left_out, targets_of
 from tools.matrix_report import Cell, junit
 from tools.outcomes import Tally, canaries, ctest
-from tools.project import RELEASES, ROOT, Unusable, build, build_commands, designs
+from tools.project import RELEASES, ROOT, Unusable, between, build, designs, shell_function
 
 VARIANTS = list(RELEASES)
 # Tests labelled `asleep` wait out real idle timeouts, and need no core meanwhile.
@@ -29,7 +29,10 @@ def output_of(*command: str) -> str:
 
 def test_column(cell: str, column: str, options: argparse.Namespace) -> Tally:
     excluded = ["canary", "slow"] if options.quick or CELLS[cell].emulated else ["canary"]
-    selection = ["--tests-regex", options.filter, "--repeat", f"until-fail:{options.repeat}"]
+    if not options.filter:
+        excluded += labels_left_out(cell)
+    selection = ["--tests-regex", options.filter or ".",
+                 "--repeat", f"until-fail:{options.repeat}"]
     if column != "other":
         selection += ["--label-regex", f"^{column}(-slow)?$"]
     else:
@@ -61,14 +64,19 @@ def prepare(name: str) -> Cell:
     return Cell(name, output_of(compiler, "-dumpversion").strip())
 
 
+def targets(cell: Cell, options: argparse.Namespace) -> list[str]:
+    """A filter may name a test of any part."""
+    return ["all"] if options.filter else targets_of(cell.name)
+
+
 @contextmanager
-def building_meanwhile(cell: Cell | None) -> Iterator[None]:
+def building_meanwhile(cell: Cell | None, options: argparse.Namespace) -> Iterator[None]:
     """Builds with the processor time that is left idle. The cell's own turn shows any error."""
     if not cell:
         yield
         return
-    script = " && ".join(map(shlex.join, build_commands(cell.name)))
-    with subprocess.Popen(["nice", "-n", "19", "sh", "-c", script], cwd=ROOT,
+    command = shell_function("build", cell.name, *targets(cell, options))
+    with subprocess.Popen(["nice", "-n", "19", *command], cwd=ROOT,
                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
         yield
         print(f"== building {cell.name}", file=sys.stderr, flush=True)
@@ -83,8 +91,8 @@ def run_cells(options: argparse.Namespace) -> Iterator[Cell]:
             yield cell
             continue
         following = next((each for each in cells[number:] if not each.skipped_because), None)
-        built = build(cell.name)
-        with building_meanwhile(following):
+        built = build(cell.name, *targets(cell, options))
+        with building_meanwhile(following, options):
             start = time.monotonic()
             if built:
                 test_cell(cell, options)
@@ -101,30 +109,24 @@ def provenance() -> str:
             f"on {platform.system()} {platform.machine()}.")
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
-
-
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run matrix", description=__doc__)
     parser.add_argument("cells", nargs="*", metavar="CELL", type=str.lower,
                         help="a cell (clang-tsan), compiler (gcc) or mode (asan); default: all")
     parser.add_argument("--list", action="store_true", help="print the cells and stop")
-    parser.add_argument("--filter", default=".", metavar="REGEX", help="only tests of these names")
+    parser.add_argument("--filter", metavar="REGEX", help="only tests of these names, of any part")
     parser.add_argument("--variant", type=str.lower, choices=designs(),
                         help="only this design's tests")
     parser.add_argument("--quick", action="store_true",
                         help="a little of every checker, for a verdict on an edit; with a CELL, "
                              "--filter or --repeat, only leave out the tests labelled slow")
-    parser.add_argument("--repeat", type=positive, default=1, metavar="N",
+    parser.add_argument("--repeat", type=between(1, 1_000_000), default=1, metavar="N",
                         help="run each test N times, or until it fails")
     parser.add_argument("--output", type=Path, default=ROOT / "build" / "matrix", metavar="DIR",
                         help="where junit.xml and summary.md go (default: build/matrix)")
     options = parser.parse_args()
 
-    picks_tests = options.cells or options.filter != "." or options.repeat != 1
+    picks_tests = options.cells or options.filter or options.repeat != 1
     options.verdict = options.quick and not picks_tests
     chosen = [] if options.cells else list(CELLS)
     for word in options.cells:

@@ -1,11 +1,10 @@
 """The cells of the matrix, and the tools that each needs. Each has a preset of its name."""
 
 import os
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.project import ROOT, Unusable, conda_package
+from tools.project import Unusable, conda_package, shell_function, succeeds
 
 CLANG19 = ("clang-19", "libclang-rt-19-dev", "llvm-19")
 CONDA_PACKAGES = {
@@ -23,8 +22,7 @@ class Recipe:
 
     def prepare(self) -> str:
         """Installs what is missing, and gives the compiler. Raises Unusable with the reason."""
-        need = ["bash", "-c", 'source tools/common.sh && need "$@" >&2', "need", *self.packages]
-        if subprocess.run(need, cwd=ROOT, check=False).returncode != 0:
+        if not succeeds(*shell_function("need", *self.packages)):
             raise Unusable(f"could not get Debian's {', '.join(self.packages)}")
         return self.compiler
 
@@ -65,3 +63,23 @@ CELLS = {
     "systems": CondaRecipe("g++", ("pkg-config",), folder="systems"),
     "weak": Recipe("g++", ("relacy-dev",), has_canaries=True),
 }
+
+# The labels of the tests that only some cells run, and those cells. The table of parts in
+# docs/verification/matrix.md says what each cell adds.
+PARTS = {
+    "part-explorer": ("gcc-release", "clang-asan", "clang-portable", "gcc-newest",
+                      "clang19-libcxx", "gcc-aarch64", "gcc-i686"),
+    "part-lab": ("gcc-release", "clang-asan", "clang-portable", "gcc-newest", "clang19-libcxx"),
+    "part-scripts": ("gcc-release",),
+}
+IN_BULK = {"in-bulk": ("gcc-release", "clang19-asan", "gcc-i686")}
+WITHOUT_THE_SUITE = {"systems": ["all"], "weak": ["part-weak"]}
+
+
+def targets_of(cell: str) -> list[str]:
+    parts = [part for part, cells in PARTS.items() if cell in cells]
+    return WITHOUT_THE_SUITE.get(cell, ["part-pools", *parts])
+
+
+def labels_left_out(cell: str) -> list[str]:
+    return [label for label, cells in (PARTS | IN_BULK).items() if cell not in cells]

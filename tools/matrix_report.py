@@ -68,8 +68,10 @@ def junit(cells: list[Cell]) -> ElementTree:
         for column, tally in (cell.tallies | setup).items():
             name = f"{cell.name}.{column}"
             suite = SubElement(suites, "testsuite", name=name, tests=str(len(tally.cases)),
-                               failures=str(len(tally.failures)), skipped=str(tally.skipped))
+                               failures=str(len(tally.failures)), errors="0",
+                               skipped=str(tally.skipped))
             for case in tally.cases:
-                case.set("classname", name)
-                suite.append(case)
+                # CTest's attribute `status` is not in JUnit's schema.
+                SubElement(suite, "testcase", name=case.attrib["name"], classname=name,
+                           time=case.get("time", "0")).extend(case)
     return ElementTree(suites)

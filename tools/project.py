@@ -61,13 +61,13 @@ def output_of(*command: str | Path, cwd: Path = ROOT, seconds: int = 1800) -> st
         raise Unusable(str(error)) from error
 
 
-def build_commands(preset: str, *targets: str) -> list[list[str]]:
-    return [["cmake", "--preset", preset, "--log-level=WARNING"],
-            ["cmake", "--build", "--preset", preset, "--", *targets]]
+def shell_function(name: str, *arguments: str) -> list[str]:
+    """The command that calls a function of tools/common.sh."""
+    return ["bash", "-c", f'source tools/common.sh && {name} "$@"', name, *arguments]
 
 
 def build(preset: str, *targets: str) -> bool:
-    return all(succeeds(*command) for command in build_commands(preset, *targets))
+    return succeeds(*shell_function("build", preset, *targets))
 
 
 def designs() -> dict[str, str]:

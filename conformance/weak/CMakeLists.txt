@@ -1,5 +1,7 @@
 # The shipped sources once more, on Relacy. It has its own fibers and heap, so no sanitizer can join.
 find_path(FORKJOIN_RELACY_INCLUDE relacy/relacy.hpp REQUIRED)
+# Whatever the build's type, since the checks rely on assertions and run many schedules.
+add_compile_options(-O1 -UNDEBUG)
 get_property(shared_sources GLOBAL PROPERTY FORKJOIN_SHARED_SOURCES)
 
 add_library(weak_pools OBJECT checker.cpp runtime.cpp ${shared_sources})

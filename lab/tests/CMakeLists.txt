@@ -3,14 +3,12 @@ foreach(name audit cite cite_topics compare decode diagnose explore learn progra
   forkjoin_unittest(fjlab.${name} test_${name}.py)
   set_tests_properties(fjlab.${name} PROPERTIES ENVIRONMENT FJLAB=$<TARGET_FILE:fjlab>)
 endforeach()
-# These start thousands of processes or simulations, each with one thread, which a sanitizer slows
-# down a lot.
-if(FORKJOIN_SANITIZER)
-  set_tests_properties(fjlab.audit fjlab.cite fjlab.diagnose PROPERTIES LABELS slow)
-endif()
+# These start thousands of processes or simulations, each with one thread, which only an optimised
+# build gets through quickly.
+set_tests_properties(fjlab.audit fjlab.cite fjlab.diagnose fjlab.explore PROPERTIES LABELS in-bulk)
 # These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
-  set_tests_properties(fjlab.cite_topics fjlab.explore fjlab.trace PROPERTIES LABELS slow)
+  set_tests_properties(fjlab.cite_topics fjlab.trace PROPERTIES LABELS in-bulk)
 endif()
 set_property(TEST fjlab.diagnose APPEND PROPERTY ENVIRONMENT SNAPSHOTS=$<TARGET_FILE:diagnose_snapshots>)
 

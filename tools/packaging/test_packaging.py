@@ -110,6 +110,17 @@ class Tarball(OutsideCase):
     def test_find_package(self) -> None:
         self.check_consumer("build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
+    def test_find_package_refuses_a_component_that_is_no_library(self) -> None:
+        def find(words: str) -> list[str]:
+            (self.scratch / "CMakeLists.txt").write_text(
+                "cmake_minimum_required(VERSION 3.25)\nproject(app CXX)\n"
+                f"find_package(forkjoin REQUIRED {words})\n"
+                'message(STATUS "has ${forkjoin_jdk8_FOUND} ${forkjoin_jdk9_FOUND}")\n')
+            return ["cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}"]
+
+        self.assertIn("has TRUE FALSE", self.call(*find("jdk8 sim OPTIONAL_COMPONENTS jdk9")))
+        self.assertIn("no library forkjoin::jdk9", self.complaint_of(*find("COMPONENTS jdk8 jdk9")))
+
     def flags(self) -> list[str]:
         return self.flags_of(self.prefix, "jdk7", "jdk8")
 
@@ -236,8 +247,9 @@ class Debugger(InstalledCase):
 
 
 class Deb(OutsideCase):
-    def test_it_declares_its_dependencies_and_fjlab_runs(self) -> None:
+    def test_it_passes_lintian_and_declares_its_dependencies_and_fjlab_runs(self) -> None:
         package = self.package("DEB", "forkjoin_*.deb")
+        self.call("lintian", "--fail-on=error", package)
         self.assertIn("libstdc++6", self.call("dpkg-deb", "--field", package, "Depends"))
         self.call("dpkg-deb", "--extract", package, "unpacked")
         self.check_fjlab(self.scratch / "unpacked" / "usr")

@@ -9,11 +9,15 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
+from tools.matrix_cells import CELLS, IN_BULK, PARTS, labels_left_out, targets_of
 from tools.project import ROOT
 from tools.scratch_case import ScratchCase, tiny_project
 
 PROJECT = """
 enable_testing()
+foreach(part pools explorer lab scripts weak)
+  add_custom_target(part-${part})
+endforeach()
 function(sample name labels)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS "${labels}")
@@ -61,17 +65,44 @@ class MatrixTest(MatrixCase):
         failed = ElementTree.parse(reports / "junit.xml").findall(".//testcase[failure]")
         self.assertEqual([case.get("classname") for case in failed], ["gcc-debug.jdk8"])
 
+    def test_the_junit_file_has_the_attributes_of_the_usual_schema(self) -> None:
+        self.matrix("sample(broken jdk8 false)", "gcc-debug", status=1)
+        report = ElementTree.parse(self.scratch / "build/matrix/junit.xml")
+        for tag, names in {"testsuite": "name tests failures errors skipped",
+                           "testcase": "name classname time"}.items():
+            self.assertEqual({" ".join(each.attrib) for each in report.iter(tag)}, {names})
+
+    def test_a_part_is_built_and_tested_only_in_its_own_cells_or_by_name(self) -> None:
+        tests = """add_custom_target(tool ALL touch built)
+                   add_dependencies(part-lab tool)
+                   sample(tool part-lab rm built)
+                   sample(many "jdk7;in-bulk" false)"""
+        self.matrix(tests, "gcc-debug", status=0)
+        self.assertFalse((self.scratch / "build/gcc-debug/built").exists())
+        self.matrix(tests, "gcc-debug", "--filter", "tool", status=0)
+        self.assertRegex(self.matrix(tests, "gcc-release", status=1),
+                         r"\| 1 passed, 1 FAILED \| 1 passed \| 1 passed \|")
+
+    def test_each_part_of_the_project_has_a_cell_and_one_cell_runs_them_all(self) -> None:
+        parts = re.findall(r"forkjoin_part\((\w+)", (ROOT / "CMakeLists.txt").read_text())
+        built = {target for cell in CELLS for target in targets_of(cell)}
+        self.assertEqual({f"part-{part}" for part in parts}, built - {"all"})
+        self.assertLessEqual({cell for cells in (PARTS | IN_BULK).values() for cell in cells},
+                             {*CELLS})
+        self.assertEqual(labels_left_out("gcc-release"), [])
+
     def test_a_test_that_cannot_start_fails_the_cell(self) -> None:
         self.matrix("sample(absent jdk7 ./no-such-program)", "gcc-debug", status=1)
 
     def test_a_failed_build_fails_the_cell(self) -> None:
-        table = self.matrix("add_custom_target(bad ALL false)", "gcc-debug", "gcc-release",
-                            status=1)
+        table = self.matrix("add_custom_target(bad false)\nadd_dependencies(part-pools bad)",
+                            "gcc-debug", "gcc-release", status=1)
         self.assertEqual(table.count("the build failed"), 2)
 
     def test_the_next_cell_is_built_while_one_is_tested(self) -> None:
         waiting = """
-            add_custom_target(mark ALL touch ${CMAKE_SOURCE_DIR}/${CMAKE_BUILD_TYPE})
+            add_custom_target(mark touch ${CMAKE_SOURCE_DIR}/${CMAKE_BUILD_TYPE})
+            add_dependencies(part-pools mark)
             sample(wait jdk7 timeout 120 sh -c
               "while test ! -e ${CMAKE_SOURCE_DIR}/Release\ndo sleep 0.1\ndone")"""
         self.matrix(waiting, "gcc-debug", "gcc-release", status=0)
@@ -129,7 +160,7 @@ class MatrixTest(MatrixCase):
 
     def test_bad_arguments_are_named(self) -> None:
         self.assertIn("no cell is called 'msan'", self.matrix("", "msan", status=2))
-        self.assertIn("at least 1", self.matrix("", "--repeat", "0", status=2))
+        self.assertIn("not between 1", self.matrix("", "--repeat", "0", status=2))
         self.assertIn("excludes --quick", self.matrix("", "--list", "--quick", status=2))
 
     def test_a_report_that_cannot_be_written_does_not_lose_the_table(self) -> None:

@@ -1,13 +1,16 @@
 """./run on a tiny project, with stand-ins for the package manager."""
 
 import os
+import re
 import shutil
 import subprocess
 import unittest
 
+from tools.project import ROOT
 from tools.scratch_case import ScratchCase, tiny_project
 
 PROJECT = """
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
 file(COPY fjlab DESTINATION lab)
 add_custom_command(OUTPUT built COMMAND echo building COMMAND touch built)
 add_custom_target(fjlab DEPENDS built)
@@ -40,6 +43,25 @@ class RunTest(ScratchCase):
         self.assertEqual(result.returncode, 3)
         self.assertIn("building", result.stderr)
         self.assertEqual(self.call("word").stderr, "")
+
+    def test_the_help_has_each_command_of_run_and_of_fjlab(self) -> None:
+        own = re.findall(r"^run_(?!fjlab)(\w+)", (ROOT / "run").read_text(), re.M)
+        declared = re.findall(r"void add(\w+)Command", (ROOT / "lab/cli/commands.hpp").read_text())
+        self.assertCountEqual(re.findall(r"^  (\w+)", self.call("help").stdout, re.M),
+                              [*own, *map(str.lower, declared)])
+
+    def test_the_tools_are_built_for_a_test_only_if_it_is_none_of_the_pools(self) -> None:
+        tiny_project(self.root, """
+            enable_testing()
+            add_custom_target(part-pools)
+            add_custom_target(tool ALL touch built)
+            add_test(pool true)
+            set_tests_properties(pool PROPERTIES LABELS part-pools)
+            add_test(tool rm built)""")
+        self.assertEqual(self.call("test").stdout.count("0 tests failed out of 1"), 2)
+        self.assertEqual([*self.root.glob("build/*/built")], [])
+        self.assertEqual(self.call("test", "-R", "tool").returncode, 0)
+        self.assertEqual(self.call("test", "-R", "neither").returncode, 1)
 
     def test_a_closed_standard_error_changes_no_status(self) -> None:
         for arguments, status in (("word", 3), ("soak never", 2)):

@@ -1,0 +1,2 @@
+forkjoin_script_test(conformance.checklists check.py)
+forkjoin_unittest(conformance.checklists_check_finds_gaps test_check.py)
