@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.project import RELEASES, ROOT, Unusable, jdk_home
+from tools.project import RELEASES, ROOT, Unusable, jdk_home, shell_function
 
 HERE = Path(__file__).resolve().parent
 RECORDER = HERE / "recorder"
@@ -45,8 +45,7 @@ def run_quietly(command: Sequence[str | Path], failure: str) -> None:
 
 
 def build(preset: str, target: str, folder: str = HERE.name) -> Path:
-    script = 'source tools/common.sh && build "$@"'
-    run_quietly(["bash", "-c", script, "build", preset, target],
+    run_quietly(shell_function("build", preset, target),
                 f"could not build {target} with the preset {preset}")
     return ROOT / "build" / preset / "conformance" / folder / target
 

@@ -3,22 +3,16 @@
 import argparse
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.project import ROOT
+from tools.project import run_main
+from tools.release.stored import releases, unpack_scenarios
 from tools.release.surface import BUILD, answer_to, offered_names
 from tools.release.tokens import read_runs, replayed
 
-STORED = ROOT / "conformance" / "releases"
 PROGRAMS = BUILD / "tools" / "release"
 REPLAY = PROGRAMS / "release_replay"
-
-
-def releases() -> list[Path]:
-    folders = [pin.parent for pin in STORED.glob("*/examples.md")]
-    return sorted(folders, key=lambda folder: [int(part) for part in folder.name.split(".")])
 
 
 def failed_examples(folder: Path) -> Iterator[str]:
@@ -43,13 +37,13 @@ def changed_answers(folder: Path) -> Iterator[str]:
 
 def changed_runs(folder: Path) -> Iterator[str]:
     released = {run[:2]: run.outcome for run in read_runs(folder)}
-    for run in replayed(REPLAY, folder, released):
+    for run in replayed(REPLAY, unpack_scenarios(folder, PROGRAMS / folder.name), released):
         if run.outcome != released[run[:2]]:
             yield (f"{run.subject} {run.token}\n"
                    f"  gave  {released[run[:2]]}\n  gives {run.outcome}")
 
 
-def main() -> int:
+def main() -> bool:
     argparse.ArgumentParser(prog="./run release", description=__doc__, epilog=(
         "'./run release record VERSION' pins this tree as a new release.")).parse_args()
     broken = 0
@@ -61,8 +55,8 @@ def main() -> int:
         print(f"release {folder.name}: {len(problems) or 'nothing'} broken in the API, the "
               f"examples, the names, the commands and {len(read_runs(folder))} tokens")
         broken += len(problems)
-    return 1 if broken else 0
+    return not broken
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_main("release", main)

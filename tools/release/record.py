@@ -1,9 +1,11 @@
-"""Pin a release: write the data that ./run release holds every later tree to."""
+"""Pin a release: write the data that ./run release holds every later tree to.
+
+The earlier releases are checked too, so this one leaves out what they already pin.
+"""
 
 import argparse
 import json
 import re
-import shutil
 import sys
 from collections.abc import Hashable, Iterator
 from pathlib import Path
@@ -11,8 +13,9 @@ from typing import TypeVar
 
 from tools import catalogue
 from tools.project import ROOT, output_of
-from tools.release.check import REPLAY, STORED
-from tools.release.surface import FJLAB, answer_to, offered_names, scenario_names
+from tools.release.check import PROGRAMS, REPLAY
+from tools.release.stored import STORED, list_scenarios, releases, unpack_scenarios
+from tools.release.surface import FJLAB, answer_to, library_names, offered_names, scenario_names
 from tools.release.tokens import replayed, write_runs
 
 Key = TypeVar("Key")
@@ -33,10 +36,35 @@ def pages() -> list[Path]:
     return [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
+def pinned_before(name: str) -> list[str]:
+    return [(folder / name).read_text() for folder in releases() if (folder / name).exists()]
+
+
 def record_examples(folder: Path) -> None:
+    known = "".join(pinned_before("examples.md"))
     (folder / "examples.md").write_text("\n".join(
         f"From {page.name}:\n\n{block}\n" for page in pages()
-        for block in re.findall(r"^```cpp\n#include.*?^```", page.read_text(), re.M | re.S)))
+        for block in re.findall(r"^```cpp\n#include.*?^```", page.read_text(), re.M | re.S)
+        if block not in known))
+
+
+def record_names(folder: Path) -> None:
+    """Every command, flag and scenario is promised, but of the libraries only what is shown."""
+    shown = set(re.findall(r"[\w:/.-]*\w", "".join(page.read_text() for page in pages())))
+    hidden = {name for name in library_names()
+              if not any(word.endswith(name.split()[1]) for word in shown)}
+    names = offered_names() - hidden - {*"".join(pinned_before("names.txt")).splitlines()}
+    (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(names)))
+
+
+def record_commands(folder: Path) -> None:
+    earlier = [json.loads(text) for text in pinned_before("commands.json")]
+    answers = []
+    for command in Path(__file__).with_name("commands.txt").read_text().splitlines():
+        facts = answer_to(command).difference(*(each.get(command, []) for each in earlier))
+        if facts:
+            answers.append(f"{json.dumps(command)}: {json.dumps(sorted(facts))}")
+    (folder / "commands.json").write_text("{\n" + ",\n".join(answers) + "\n}\n")
 
 
 def record_scenarios(folder: Path) -> None:
@@ -47,9 +75,7 @@ def record_scenarios(folder: Path) -> None:
         file: {word for word in re.findall(r'"([\w.]+)"', file.read_text())
                if {word, f"pool.{word}"} & documented}
         for file in catalogue.scenarios().values()}
-    (folder / "scenarios").mkdir()
-    for file in cover(words):
-        shutil.copyfile(file, folder / "scenarios" / file.name)
+    list_scenarios(folder, cover(words))
 
 
 def seeds_for(subject: str, exact: bool) -> int:
@@ -92,11 +118,10 @@ def choose_tokens(folder: Path, replay: Path) -> Iterator[tuple[str, str]]:
 def record(folder: Path, replay: Path) -> None:
     record_examples(folder)
     record_scenarios(folder)
-    (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(offered_names())))
-    answers = [f"{json.dumps(command)}: {json.dumps(sorted(answer_to(command)))}"
-               for command in Path(__file__).with_name("commands.txt").read_text().splitlines()]
-    (folder / "commands.json").write_text("{\n" + ",\n".join(answers) + "\n}\n")
-    runs = replayed(replay, folder, dict.fromkeys(choose_tokens(folder, replay)))
+    record_names(folder)
+    record_commands(folder)
+    files = unpack_scenarios(folder, PROGRAMS / folder.name)
+    runs = replayed(replay, files, dict.fromkeys(choose_tokens(files, replay)))
     write_runs(folder, [run for run in runs if not run.outcome.startswith("refused")])
 
 

@@ -37,7 +37,7 @@ def library_names() -> Iterator[str]:
 def run_names() -> Iterator[str]:
     """Read from the scripts, since running one may first install packages."""
     text = (ROOT / "run").read_text()
-    for command, body in re.findall(r"^run_(\w+)\(\) \{\n(.*?)^\}", text, re.M | re.S):
+    for command, body in re.findall(r"^run_(?!fjlab)(\w+)\(\) \{\n(.*?)^\}", text, re.M | re.S):
         yield f"./run {command}"
         for script in re.findall(r'exec .*python3 .*"\$root/(\S+\.py)"', body):
             source = (ROOT / script).read_text()

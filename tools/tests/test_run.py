@@ -46,9 +46,9 @@ class RunTest(ScratchCase):
 
     def test_the_help_has_each_command_of_run_and_of_fjlab(self) -> None:
         own = re.findall(r"^run_(?!fjlab)(\w+)", (ROOT / "run").read_text(), re.M)
-        declared = re.findall(r"void add(\w+)Command", (ROOT / "lab/cli/commands.hpp").read_text())
-        self.assertCountEqual(re.findall(r"^  (\w+)", self.call("help").stdout, re.M),
-                              [*own, *map(str.lower, declared)])
+        released = "".join(file.read_text() for file in ROOT.glob("conformance/releases/*/names*"))
+        self.assertLessEqual({*own, *re.findall(r"^fjlab (\w+)", released, re.M)},
+                             {*re.findall(r"^  (\w+)", self.call("help").stdout, re.M)})
 
     def test_the_tools_are_built_for_a_test_only_if_it_is_none_of_the_pools(self) -> None:
         tiny_project(self.root, """

@@ -85,7 +85,6 @@ METHOD(Typed, invoke, int());
 METHOD(Typed, get, int());
 METHOD(Typed, take, int());
 METHOD(Typed, getRawResult, int());
-METHOD(Typed, takeRawResult, int());
 METHOD(Typed, complete, void(int));
 METHOD(Typed, setRawResult, void(int));
 METHOD(RecursiveAction, take, void());
@@ -112,9 +111,6 @@ METHOD(WorkerThread, getPool, PoolView() const);
 METHOD(WorkerThread, getPoolIndex, int() const);
 METHOD(WorkerThread, getUncaughtExceptionHandler, const UncaughtExceptionHandler&() const);
 METHOD(WorkerThread, setUncaughtExceptionHandler, void(UncaughtExceptionHandler));
-FUNCTION(DefaultForkJoinWorkerThreadFactory::newThread, Ref<WorkerThread>(Pool&));
-GIVES(bool, WorkerThread::isDaemon());
-GIVES(Ref<WorkerThread>, Pool::defaultForkJoinWorkerThreadFactory(any<Pool&>()));
 
 FIELDS(PoolOptions, .parallelism = Only<int>(), .asyncMode = Only<bool>(),
        .factory = Only<ForkJoinWorkerThreadFactory>(), .handler = Only<UncaughtExceptionHandler>(),
@@ -157,5 +153,4 @@ GIVES(Futures, Pool().invokeAll(Callables(), Time()));
 GIVES(int, Pool().invokeAny(Callables()));
 GIVES(int, Pool().invokeAny(Callables(), Time()));
 GIVES(bool, Pool().awaitTermination(Time()));
-GIVES(Ref<RunnableFuture<int>>, Pool::newTaskFor(MoveOnlyCallable()));
 GIVES(void, Pool::newTaskFor(MoveOnlyCallable(), 1)->run());

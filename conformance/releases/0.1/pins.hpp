@@ -2,7 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <initializer_list>
 #include <type_traits>
 
 // The function or method has exactly this signature, though it may have moved to a base class.
@@ -38,15 +37,6 @@ struct Only {
   template <std::same_as<T> Wanted>
   operator Wanted() const;
 };
-
-template <class Enum>
-constexpr bool inOrder(std::initializer_list<Enum> enumerators) {
-  int next = 0;
-  for (const Enum enumerator : enumerators) {
-    if (static_cast<int>(enumerator) != next++) return false;
-  }
-  return true;
-}
 
 template <class Exception, class Base>
 constexpr bool isException =
