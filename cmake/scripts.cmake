@@ -12,8 +12,9 @@ endfunction()
 function(forkjoin_unittest name file)
   cmake_path(ABSOLUTE_PATH file NORMALIZE)
   cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND ${FORKJOIN_TEST_LAUNCHER} ${FORKJOIN_PYTHON} -m unittest ${file})
+  # With a WORKING_DIRECTORY, the test would not get the label of its part.
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR}
+    ${FORKJOIN_TEST_LAUNCHER} ${FORKJOIN_PYTHON} -m unittest ${file})
 endfunction()
 
 # forkjoin_examples(NAME PAGES...) makes NAME_native and NAME_simulated, which run their examples.

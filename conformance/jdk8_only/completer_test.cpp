@@ -337,21 +337,21 @@ void expectChainCompletesAndIsFreed(int length) {
 
 // The worker drops the child's last reference while another thread is making and dropping its own.
 TEST_F(Completers, AChildThatLivesWithItsCompleterMayBeCompletedThroughAPlainPointer) {
-  struct Node final : fj::CountedCompleter<> {
-    Node(Node* parent, std::atomic<int>& count) : CountedCompleter(parent), alive(count) {
+  struct Link final : fj::CountedCompleter<> {
+    Link(Link* parent, std::atomic<int>& count) : CountedCompleter(parent), alive(count) {
       if (parent != nullptr) liveAsLongAsCompleter();
       ++alive;
     }
-    ~Node() override { --alive; }
+    ~Link() override { --alive; }
     void compute() override { hasRun = true; }
     std::atomic<bool> hasRun{false};
     std::atomic<int>& alive;
   };
   std::atomic<int> alive{0};
   for (int round = 0; round < 2000; ++round) {
-    Ref<Node> parent = make<Node>(nullptr, alive);
-    Ref<Node> only = make<Node>(parent.get(), alive);
-    Node* const child = only.get();
+    Ref<Link> parent = make<Link>(nullptr, alive);
+    Ref<Link> only = make<Link>(parent.get(), alive);
+    Link* const child = only.get();
     pool()->execute(std::move(only));
     for (int calls = 1; !child->hasRun || !pool()->isQuiescent(); ++calls) {
       child->tryComplete();

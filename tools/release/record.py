@@ -52,7 +52,8 @@ def record_names(folder: Path) -> None:
     """Every command, flag and scenario is promised, but of the libraries only what is shown."""
     shown = set(re.findall(r"[\w:/.-]*\w", "".join(page.read_text() for page in pages())))
     hidden = {name for name in library_names()
-              if not any(word.endswith(name.split()[1]) for word in shown)}
+              if not any(word.endswith(name.split()[1].removeprefix("forkjoin/"))
+                         for word in shown)}
     names = offered_names() - hidden - {*"".join(pinned_before("names.txt")).splitlines()}
     (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(names)))
 
