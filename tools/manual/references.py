@@ -53,7 +53,7 @@ def stale_places(root: Path, text: str) -> Iterator[str]:
 
 
 def problems(root: Path) -> Iterator[str]:
-    pages = [root / "README.md", *sorted(root.glob("docs/**/*.md"))]
+    pages = [root / "README.md", *root.glob("port/*.md"), *sorted(root.glob("docs/**/*.md"))]
     sources = [file for top in SOURCES for file in sorted((root / top).rglob("*.[ch]pp"))]
     definitions = collections.Counter(
         name for file in sources if file.relative_to(root).parts[0].endswith("_variant")

@@ -21,8 +21,7 @@ class Ref;
 template <class T, class... Args>
 Ref<T> make(Args&&... args);
 
-// An object's owners are its count, plus one while it is lent. docs/learn/ownership.md has the
-// proof.
+// An object's owners are its count, plus one while it is lent. port/README.md has the proof.
 //
 // A loan lets the worker that made a task put it in a slot, and take it back, with plain stores.
 // Its `state_` only ever moves on: unmade, the maker's mark, lent, settled.
