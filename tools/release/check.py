@@ -30,7 +30,9 @@ def lost_names(folder: Path) -> Iterator[str]:
 
 def changed_answers(folder: Path) -> Iterator[str]:
     for command, facts in json.loads((folder / "commands.json").read_text()).items():
-        lost = set(facts) - answer_to(command)
+        answer = answer_to(command)
+        # A key that could be null must stay, but need not be null for any entry today.
+        lost = set(facts) - answer - {f"{fact.split()[0]} null" for fact in answer}
         if lost:
             yield f"'fjlab {command}' no longer gives: {', '.join(sorted(lost))}"
 
