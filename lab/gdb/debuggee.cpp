@@ -1,4 +1,4 @@
-// Stops in `inspect` with a pool of each design in a known state.
+// Stops in `stopHere` with a pool of each design in a known state.
 #include <forkjoin/jdk7.hpp>
 #include <forkjoin/jdk8.hpp>
 #include <forkjoin/latch.hpp>
@@ -49,10 +49,10 @@ struct Scene {
 };
 
 // The assembly keeps an optimiser from removing the call.
-[[gnu::noinline]] void inspect() { asm volatile("" ::: "memory"); }
+[[gnu::noinline]] void stopHere() { asm volatile("" ::: "memory"); }
 
 int main() {
   const Scene<fj7::ForkJoinPool, Leaf<fj7::RecursiveTask<int>>> jdk7;
   const Scene<fj8::ForkJoinPool, Leaf<fj8::RecursiveTask<int>>> jdk8;
-  inspect();
+  stopHere();
 }

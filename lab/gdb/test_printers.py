@@ -12,7 +12,7 @@ LEAF = r"Leaf<jdk\d::RecursiveTask<int> ?> at 0x\w+"
 
 class PrintersTest(unittest.TestCase):
     def check(self, variant: str, expected: dict[str, str]) -> None:
-        commands = [f"source {PRINTERS}", "break inspect", "run", "up", "echo @@"]
+        commands = [f"source {PRINTERS}", "break stopHere", "run", "up", "echo @@"]
         for expression in expected:
             commands += [f"output {expression.replace('$', variant)}", "echo @@"]
         result = subprocess.run(

@@ -227,7 +227,7 @@ class ThreadSanitizer(InstalledCase):
 class Debugger(InstalledCase):
     def gdb(self, printers: Path) -> str:
         result = subprocess.run(
-            ["gdb", "-nx", "-batch", f"-ex=source {printers}", "-ex=break inspect", "-ex=run",
+            ["gdb", "-nx", "-batch", f"-ex=source {printers}", "-ex=break stopHere", "-ex=run",
              "-ex=backtrace -full", "-ex=up", "-ex=print jdk8.pool", "./a.out"], cwd=self.scratch,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120, check=False)
         self.assertNotRegex(result.stdout, "Python Exception|Traceback")
