@@ -2,11 +2,11 @@
 //
 // Time stands still, so no timeout can rescue a lost wake-up: it shows as a deadlock. Permits and
 // flags are outside the memory model, and order nothing unless the thread really slept.
-#include <forkjoin/port/api/repairs.hpp>
+#include <forkjoin/port/base/observer.hpp>
 #include <forkjoin/port/jvm/monitor.hpp>
 #include <forkjoin/port/jvm/runtime.hpp>
+#include <forkjoin/port/memory/block_cache.hpp>
 #include <forkjoin/port/memory/counted_word.hpp>
-#include <forkjoin/port/pool/inspection.hpp>
 
 #include <map>
 #include <mutex>
