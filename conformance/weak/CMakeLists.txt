@@ -8,7 +8,8 @@ add_library(weak_pools OBJECT checker.cpp runtime.cpp ${shared_sources})
 target_compile_features(weak_pools PUBLIC cxx_std_20)
 target_compile_definitions(weak_pools PUBLIC
   "FORKJOIN_BACKEND_HEADER=<conformance/weak/backend.hpp>")
-target_include_directories(weak_pools PUBLIC ${PROJECT_SOURCE_DIR} ${FORKJOIN_GENERATED})
+target_include_directories(weak_pools
+  PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/explorer/include ${FORKJOIN_GENERATED})
 target_include_directories(weak_pools SYSTEM PRIVATE ${FORKJOIN_RELACY_INCLUDE})
 # Relacy replaces only the unsized operator delete, and jumps between stacks.
 target_compile_options(weak_pools PUBLIC -fno-sized-deallocation -U_FORTIFY_SOURCE)
