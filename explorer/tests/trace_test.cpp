@@ -116,7 +116,7 @@ TEST(Description, APartOfANameOrAMentionIsNoFunction) {
 TEST(Description, NamesOnlyFunctionsThatItsDesignHas) {
   for (const auto* const design : forkjoin::sim::designs()) {
     std::set<std::string> functions;
-    const auto folder = std::filesystem::path(design->file).parent_path();
+    const auto folder = std::filesystem::path(design->file).parent_path().parent_path();
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
       if (file.is_regular_file() && file.path() != design->file) {
         functions.merge(functionsIn(std::ifstream(file.path())));
