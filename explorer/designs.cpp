@@ -2,6 +2,8 @@
 
 #include <forkjoin/port/base/backend.hpp>
 
+#include <array>
+
 #define FORKJOIN_DESIGN(name)                         \
   namespace forkjoin::inline FORKJOIN_BACKEND::name { \
   extern const about::Description kDescription;       \
@@ -11,9 +13,9 @@
 
 namespace forkjoin::sim {
 
-const Designs& designs() {
+std::span<const about::Description* const> designs() {
 #define FORKJOIN_DESIGN(name) &forkjoin::name::kDescription,
-  static const Designs kAll = {
+  static constexpr std::array kAll = {
 #include "designs.inc"  // NOLINT(readability-duplicate-include)
   };
   return kAll;

@@ -4,6 +4,7 @@
 #include <forkjoin/port/base/description.hpp>
 #include <forkjoin/sim/step.hpp>
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace forkjoin::sim {
 using Designs = std::vector<const about::Description*>;
 
 // The released ones first.
-const Designs& designs();
+std::span<const about::Description* const> designs();
 // Null if there is none of that name.
 const about::Description* findDesign(std::string_view name);
 

@@ -43,7 +43,9 @@ add_executable(fjlab
   cli/explore.cpp
   cli/main.cpp
   cli/sweep.cpp
-  cli/trace.cpp)
+  cli/trace.cpp
+  cli/trace_runs.cpp
+  cli/trace_seeds.cpp)
 target_compile_definitions(fjlab PRIVATE FJLAB_VERSION="${PROJECT_VERSION}")
 # Nothing here is timed, and optimising CLI11 would be most of a newcomer's first build.
 target_compile_options(fjlab PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -27,7 +27,7 @@ file(GLOB_RECURSE scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/explore
 list(FILTER scenario_files EXCLUDE REGEX "/explorer/catalogue/(mutants/|.*/probes/|.*/index.json$)")
 list(SORT scenario_files COMPARE NATURAL)
 
-add_library(forkjoin_runner STATIC named_scenarios.cpp note_wording.cpp exploring.cpp)
+add_library(forkjoin_runner STATIC named_scenarios.cpp traced_run.cpp exploring.cpp)
 forkjoin_embed(forkjoin_runner scenarios ${PROJECT_SOURCE_DIR} ${scenario_files})
 target_link_libraries(forkjoin_runner PUBLIC forkjoin::interpreter)
 

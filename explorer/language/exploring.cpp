@@ -11,7 +11,7 @@
 #include "generator.hpp"
 #include "interpreter.hpp"
 #include "search/progress_line.hpp"
-#include "search/schedule.hpp"
+#include "search/token.hpp"
 
 namespace forkjoin::scenario {
 namespace {
@@ -133,7 +133,8 @@ ScenarioToken ScenarioToken::parse(const std::string& text) {
   const std::size_t dash = plain.find('-');
   const auto* const design = sim::findDesign(plain.substr(0, dash));
   if (design == nullptr || dash == std::string::npos) {
-    throw std::invalid_argument("'" + text + "' is not a replay token, such as jdk8-fj3-s7-58t1");
+    throw std::invalid_argument("'" + text + "' is not a replay token, such as jdk8-" +
+                                sim::exampleToken());
   }
   constexpr std::string_view kExact = "exact-";
   const bool exact = plain.substr(dash + 1).starts_with(kExact);
@@ -159,7 +160,8 @@ sim::Designs chooseDesigns(const std::string& name) {
       throw std::invalid_argument("FJLAB_VARIANTS: no design is called '" + each + "'");
     if (std::count(chosen.begin(), chosen.end(), design) == 0) chosen.push_back(design);
   }
-  return chosen.empty() ? sim::designs() : chosen;
+  if (chosen.empty()) chosen.assign(sim::designs().begin(), sim::designs().end());
+  return chosen;
 }
 
 std::vector<Target> chooseTargets(const Scenario* scenario, const std::string& variantName,

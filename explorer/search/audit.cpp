@@ -1,4 +1,6 @@
 // Counts what the repairs do, and finds out whether a run needed it.
+#include "following.hpp"
+#include "token.hpp"
 #include "trial.hpp"
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 // that thread could go on, and so is a timeout or a spurious wake-up that comes early. A pause and
 // a spurious failure cost as much. Another waiter is free, and so is letting a thread that polls
 // run on, until its loop has proved to be a spin. No load is stale.
+#include "following.hpp"
 #include "reduction.hpp"
 #include "spins.hpp"
 #include "trial.hpp"

@@ -1,5 +1,8 @@
 
+#include "following.hpp"
 #include "progress_line.hpp"
+#include "random_strategy.hpp"
+#include "token.hpp"
 #include "trial.hpp"
 
 #include <forkjoin/port/base/native_use.hpp>

@@ -1,5 +1,6 @@
 // Makes a failing schedule simple: cuts it short, drops liberties and slices, and joins those of
 // one thread.
+#include "following.hpp"
 #include "trial.hpp"
 
 #include <algorithm>

@@ -6,11 +6,12 @@
 namespace forkjoin {
 namespace {
 
+// A random schedule that has not been shrunk can have a token of several pages.
+constexpr std::size_t kLongestShown = 2000;
+
 std::string describeEscapes(const ExploreReport& report) {
   if (report.escapedExceptions == 0) return "";
   const bool several = report.escapedExceptions > 1;
-  // A random schedule that has not been shrunk can have a token of several pages.
-  constexpr std::size_t kLongestShown = 200;
   const std::string run = report.firstEscapedToken.size() <= kLongestShown
                               ? report.firstEscapedToken
                               : "the run with seed " + std::to_string(report.firstEscapedSeed);
@@ -50,10 +51,7 @@ const char* toString(Finding::Kind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-bool ExploreReport::isTokenShown() const {
-  constexpr std::size_t kLongestShown = 2000;
-  return token.size() <= kLongestShown;
-}
+bool ExploreReport::isTokenShown() const { return token.size() <= kLongestShown; }
 
 std::string ExploreReport::summary() const {
   const std::string tried =

@@ -3,6 +3,7 @@
 #include "checks.hpp"
 #include "loop_watch.hpp"
 #include "narrator.hpp"
+#include "random_strategy.hpp"
 
 #include <forkjoin/port/jvm/failure.hpp>
 #include <forkjoin/port/jvm/integers.hpp>

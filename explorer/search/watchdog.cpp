@@ -1,5 +1,7 @@
 #include "watchdog.hpp"
 
+#include "token.hpp"
+
 #include <forkjoin/sim/growing.hpp>
 
 #include <execinfo.h>

@@ -15,7 +15,7 @@
 #include "diagnose/input.hpp"
 #include "language/exploring.hpp"
 #include "language/file.hpp"
-#include "search/schedule.hpp"
+#include "search/token.hpp"
 
 namespace {
 

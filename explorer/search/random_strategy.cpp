@@ -1,86 +1,12 @@
-#include "schedule.hpp"
+#include "random_strategy.hpp"
 
 #include <forkjoin/port/jvm/integers.hpp>
 #include <forkjoin/sim/growing.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <locale>
-#include <sstream>
-#include <stdexcept>
-#include <string_view>
 
 namespace forkjoin::sim {
-namespace {
-
-// Removes `prefix` and a number from the front of `text`.
-template <class Number>
-bool consume(std::string_view& text, std::string_view prefix, Number& number) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  return error == std::errc();
-}
-
-// Removes a deviation or a liberty from the front of `text`.
-bool consumePart(std::string_view& text, Schedule& schedule) {
-  std::string_view rest = text;
-  if (Deviation deviation;
-      consume(rest, "-", deviation.gap) && consume(rest, "t", deviation.thread)) {
-    schedule.deviations.push_back(deviation);
-    text = rest;
-    return true;
-  }
-  TakenLiberty& liberty = schedule.liberties.emplace_back();
-  if (!consume(text, "-", liberty.thread) || text.empty()) return false;
-  liberty.kind = static_cast<Liberty>(text.front());
-  return std::string_view("lfuwpk").find(text.front()) != std::string_view::npos &&
-         consume(text, text.substr(0, 1), liberty.steps) && consume(text, "v", liberty.extent) &&
-         liberty.extent > 0;
-}
-
-}  // namespace
-
-std::string toToken(const Schedule& schedule) {
-  std::ostringstream token;
-  token.imbue(std::locale::classic());
-  spellToken(schedule, token);
-  return token.str();
-}
-
-std::string plainToken(const std::string& token) {
-  std::string plain;
-  for (const char letter : token) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (std::isspace(code) == 0) plain += static_cast<char>(std::tolower(code));
-  }
-  return plain;
-}
-
-Schedule fromToken(const std::string& token) {
-  const std::string plain = plainToken(token);
-  std::string_view text = plain;
-  Schedule schedule;
-  int& version = schedule.version;
-  bool valid = consume(text, "fj", version);
-  if (valid && (version < 1 || version > kTokenVersion)) {
-    throw std::invalid_argument("the replay token has version " + std::to_string(version) +
-                                ", and this release reads versions 1 to " +
-                                std::to_string(kTokenVersion));
-  }
-  valid = valid && consume(text, "-s", schedule.seed);
-  while (valid && !text.empty()) valid = consumePart(text, schedule);
-  if (valid) return schedule;
-  throw std::invalid_argument("\"" + token + "\" is not a replay token, such as fj3-s7-58t1-12t0");
-}
-
-Readiness Choice::readinessOf(int thread) const {
-  const ThreadStatus* const status = threads.find(thread);
-  return status == nullptr ? Readiness::blocked : status->readiness;
-}
 
 std::uint64_t Dice::next() { return port::splitMix(state_ += 0x9e3779b97f4a7c15); }
 
@@ -183,45 +109,6 @@ int RandomStrategy::choose(const Choice& choice) {
   }
   stalledUntil(released) = 0;
   return released;
-}
-
-FollowLiberties::FollowLiberties(std::span<const TakenLiberty> liberties) {
-  for (const TakenLiberty& liberty : liberties) {
-    extents_[{liberty.thread, liberty.kind, liberty.steps}] = liberty.extent;
-    hasStaleLoad_ |= liberty.kind == Liberty::staleLoad;
-  }
-}
-
-int FollowLiberties::takes(const Offer& offer) {
-  const auto wanted = extents_.find({offer.utmost.thread, offer.utmost.kind, offer.utmost.steps});
-  if (wanted == extents_.end() || wanted->second > offer.utmost.extent) return 0;
-  return extents_.extract(wanted).mapped();
-}
-
-int FollowDeviations::choose(const Choice& choice) {
-  if (left_.empty() || gap_++ < left_.front().gap) return choice.byDefault;
-  const int thread = left_.front().thread;
-  left_ = left_.subspan(1);
-  gap_ = 0;
-  if (choice.readinessOf(thread) != Readiness::blocked) return thread;
-  misfit_ = true;
-  return choice.byDefault;
-}
-
-int FollowSlices::choose(const Choice& choice) {
-  for (; !left_.empty(); left_ = left_.subspan(1), taken_ = 0) {
-    const Slice& slice = left_.front();
-    const Readiness readiness = choice.readinessOf(slice.thread);
-    const bool mayWake = taken_ == 0 && slice.wakesEarly && readiness != Readiness::blocked &&
-                         (eagerClock_ || slice.thread == choice.byDefault);
-    if (taken_ < slice.steps && (readiness == Readiness::ready || mayWake)) {
-      ++taken_;
-      return slice.thread;
-    }
-    // A timeout that was due anyway is no deviation, and belongs to no slice.
-    if (taken_ == 0 && choice.readinessOf(choice.byDefault) != Readiness::ready) break;
-  }
-  return choice.byDefault;
 }
 
 }  // namespace forkjoin::sim

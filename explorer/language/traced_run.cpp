@@ -1,9 +1,11 @@
-#include "note_wording.hpp"
+#include "traced_run.hpp"
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "operations.hpp"
+#include "trace/run.hpp"
 
 namespace forkjoin::scenario {
 namespace {
@@ -55,12 +57,6 @@ bool hasResult(std::string call, std::string_view value) {
   return false;
 }
 
-}  // namespace
-
-bool isSurprise(std::string_view note) {
-  return note.starts_with("unexpected ") || note.starts_with("uncaught ");
-}
-
 std::string wordingOfNote(std::string_view note) {
   const std::string key(note.substr(0, note.find(' ')));
   const std::string value(note.substr(key.size() + 1));
@@ -71,6 +67,38 @@ std::string wordingOfNote(std::string_view note) {
   if (key == "factory" && value == "null") return "calls the factory, which gives null";
   if (key == "factory" && value == "throws") return "calls the factory, which throws";
   return hasResult(key, value) ? "gets " + value + " from " + key : "";
+}
+
+// A run goes on after a failed `expect`, or an exception that ends an outside thread, and is judged
+// only at its end.
+Finding withItsStep(Finding finding, const tracing::Run& run) {
+  if (finding.kind != Finding::Kind::unexpectedOutcome) return finding;
+  const auto first = std::find_if(run.accesses.begin(), run.accesses.end(), [](const auto& access) {
+    return access.note.starts_with("unexpected ") || access.note.starts_with("uncaught ");
+  });
+  finding.steps = {static_cast<std::uint64_t>(first - run.accesses.begin())};
+  return finding;
+}
+
+}  // namespace
+
+TracedRun::TracedRun(const Scenario& scenario, Target on, std::uint64_t seed,
+                     const std::optional<std::string>& token)
+    : target(on), trace(std::string(on.design->title) + (on.exact ? ", exact" : "")) {
+  trace.setNoteWording(wordingOfNote);
+  report = exploreScenario(scenario, target,
+                           {.schedules = 1,
+                            .seed = seed,
+                            .replay = token ? ScenarioToken::parse(*token).schedule : "",
+                            .shrink = false,
+                            .maxSteps = Trace::kMaxSteps + 1,
+                            .onStep = trace.recorder()});
+  if (trace.isTooLong()) {
+    throw std::invalid_argument(std::string("on ") + target.variantName() +
+                                " the run has more than " + std::to_string(Trace::kMaxSteps) +
+                                " steps, which is the most that a trace holds; try less work");
+  }
+  if (report.finding) trace.setFinding(withItsStep(*report.finding, trace.run()));
 }
 
 }  // namespace forkjoin::scenario
