@@ -1,6 +1,7 @@
 #include "cite/java_spans.hpp"
 
-#include "stable_order.hpp"
+#include <algorithm>
+#include <tuple>
 
 namespace fjlab::cite {
 
@@ -25,7 +26,10 @@ std::vector<JavaSpan> allSpansShortestFirst() {
   for (const Json& entry : sourceMap()["entries"]) {
     for (const JavaSpan& span : spansOf(entry)) spans.push_back(span);
   }
-  sortStably(spans, [](const JavaSpan& span) { return span.last - span.comment; });
+  std::sort(spans.begin(), spans.end(), [](const JavaSpan& one, const JavaSpan& other) {
+    return std::tuple(one.last - one.comment, one.entry, one.first) <
+           std::tuple(other.last - other.comment, other.entry, other.first);
+  });
   return spans;
 }
 

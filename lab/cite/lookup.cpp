@@ -11,7 +11,6 @@
 #include "cite/java_spans.hpp"
 #include "cite/query.hpp"
 #include "cite/suggestions.hpp"
-#include "stable_order.hpp"
 
 namespace fjlab::cite {
 namespace {
@@ -111,8 +110,11 @@ Entries byName(const std::string& variant, const Query& query, const std::string
     return !entry["source"].empty() &&
            text.find(lastPartOf(name.substr(0, name.find(".<init>")))) != std::string::npos;
   });
-  sortStably(found, [](const Json& entry) { return entry["source"].empty(); });
-  return found;
+  Entries ported;
+  Entries others;
+  for (const Json& entry : found) (entry["source"].empty() ? others : ported).push_back(entry);
+  ported.insert(ported.end(), others.begin(), others.end());
+  return ported;
 }
 
 std::string releaseOf(const Json& entry) { return "OpenJDK " + textAt(entry["java"], "release"); }

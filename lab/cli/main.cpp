@@ -61,48 +61,12 @@ std::string fjlab::asOptions(const forkjoin::scenario::Overrides& overrides) {
 
 namespace {
 
-using Words = std::vector<std::string>;
-
-// A negative number does not.
-bool looksLikeOption(const std::string& word) {
-  return word.size() > 1 && word[0] == '-' &&
-         (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
-}
-
-// CLI11 would take whatever comes next for the value, even after `--option=`.
-void requireValues(const CLI::App& command, const Words& words) {
-  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
-    if (!word->starts_with("--")) continue;
-    const std::string name = word->substr(0, word->find('='));
-    const CLI::Option* const option = command.get_option_no_throw(name);
-    if (option == nullptr || option->get_items_expected_max() == 0) continue;
-    const bool isSeparate = *word == name;
-    if (isSeparate ? ++word == words.end() || word->empty() : *word == name + '=') {
-      throw std::invalid_argument(name + " needs a value");
-    }
-    if (isSeparate && looksLikeOption(*word)) {
-      throw std::invalid_argument(fmt::format("{} needs a value, not the option {}", name, *word));
-    }
-  }
-}
-
-void checkWords(const CLI::App& app, const Words& words) {
-  const std::string first = words.empty() ? "" : words.front();
-  if (first == "--help" || first == "-h") return;
-  if (first == "--version") {
-    if (words.size() == 1) return;
-    throw std::invalid_argument(fmt::format("--version excludes '{}'", words[1]));
-  }
-  std::string names;
-  for (const CLI::App* command : app.get_subcommands({})) {
-    if (command->get_name() == first) return requireValues(*command, words);
-    names += ' ' + command->get_name();
-  }
-  const std::string cause =
-      words.empty() ? "a command is needed"
-                    : fmt::format("'{}' is not a command{}", first,
-                                  looksLikeOption(first) ? ", and options come after it" : "");
-  throw std::invalid_argument(fmt::format("{}; choose from:{}", cause, names));
+// CLI11 takes whatever comes next for an option's value. A negative number is no option.
+std::string checkValue(const std::string& word) {
+  if (word.empty()) return "needs a value";
+  const bool isOption = word.size() > 1 && word[0] == '-' &&
+                        (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
+  return isOption ? "needs a value, not the option " + word : "";
 }
 
 void run(int argc, char** argv) {
@@ -111,7 +75,7 @@ void run(int argc, char** argv) {
   for (const auto* const design : forkjoin::sim::designs()) releases.insert(design->release);
   app.set_version_flag("--version", fmt::format("fjlab {} (OpenJDK {})", FJLAB_VERSION,
                                                 fmt::join(releases, " and ")));
-  app.require_subcommand(0, 1);
+  app.require_subcommand(1);
   fjlab::addCompareCommand(app);
   fjlab::addSweepCommand(app);
   fjlab::addDecodeCommand(app);
@@ -120,13 +84,22 @@ void run(int argc, char** argv) {
   fjlab::addCiteCommand(app);
   fjlab::addDiagnoseCommand(app);
 
-  checkWords(app, Words(argv + 1, argv + argc));
+  std::string commands;
+  for (CLI::App* const command : app.get_subcommands({})) {
+    commands += ' ' + command->get_name();
+    for (CLI::Option* const option : command->get_options()) {
+      if (option->nonpositional()) option->transform(CLI::Validator(checkValue, ""));
+    }
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
     fjlab::print(text.str());
+  } catch (const CLI::RequiredError&) {
+    if (!app.get_subcommands().empty()) throw;
+    throw std::invalid_argument("a command is needed; choose from:" + commands);
   }
 }
 

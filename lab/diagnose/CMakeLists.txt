@@ -21,13 +21,3 @@ add_library(fjlab_diagnose STATIC
   waits.cpp)
 target_include_directories(fjlab_diagnose PUBLIC ..)
 target_link_libraries(fjlab_diagnose PRIVATE fmt::fmt Iconv::Iconv forkjoin_runner)
-
-if(BUILD_TESTING)
-  add_executable(diagnose_snapshots samples/snapshots.cpp)
-  target_link_libraries(diagnose_snapshots PRIVATE forkjoin::jdk7 forkjoin::jdk8)
-  forkjoin_unittest(fjlab.diagnose_input ../tests/test_diagnose_input.py)
-  set_tests_properties(fjlab.diagnose_input PROPERTIES ENVIRONMENT FJLAB=$<TARGET_FILE:fjlab>)
-  if(FORKJOIN_SANITIZER STREQUAL "thread")
-    set_tests_properties(fjlab.diagnose_input PROPERTIES LABELS in-bulk)
-  endif()
-endif()

@@ -5,13 +5,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
+#include <iterator>
 #include <map>
 #include <tuple>
 
 #include "diagnose/movement.hpp"
 #include "diagnose/rules.hpp"
-#include "stable_order.hpp"
 
 namespace fjlab::diagnose {
 namespace {
@@ -26,7 +25,10 @@ std::vector<Group> groupsOf(const Sighting& sighting) {
     const auto& [state, call, from] = key;
     groups.push_back({state, std::string(call), std::string(from), std::move(threads)});
   }
-  sortStably(groups, [](const Group& of) { return -std::ssize(of.threads); });
+  std::ranges::sort(groups, {}, [](const Group& of) {
+    return std::tuple(-std::ssize(of.threads), of.state, std::string_view(of.call),
+                      std::string_view(of.from));
+  });
   return groups;
 }
 
@@ -164,12 +166,16 @@ Diagnosis diagnosisOf(const Pool& pool, const Hints& hints) {
 Report diagnose(const std::vector<Pool>& pools, const Hints& hints) {
   constexpr std::size_t kMostPools = 10'000;
   Report report;
-  for (const Pool& pool : pools) report.pools.push_back(diagnosisOf(pool, hints));
-  if (pools.size() > kMostPools) {
-    sortStably(report.pools, std::not_fn(&Diagnosis::hasFinding));
-    report.pools.resize(kMostPools);
-    report.omittedPools = pools.size() - kMostPools;
+  report.omittedPools = pools.size() - std::min(pools.size(), kMostPools);
+  // If some have to be left out, those with a finding come first.
+  std::vector<Diagnosis> later;
+  for (const Pool& pool : pools) {
+    Diagnosis diagnosis = diagnosisOf(pool, hints);
+    const bool canWait = report.omittedPools > 0 && !diagnosis.hasFinding();
+    (canWait ? later : report.pools).push_back(std::move(diagnosis));
   }
+  std::move(later.begin(), later.end(), std::back_inserter(report.pools));
+  report.pools.resize(pools.size() - report.omittedPools);
   return report;
 }
 

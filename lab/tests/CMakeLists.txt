@@ -1,5 +1,6 @@
 # test_NAME.py tries one subcommand as a user would, and test_program.py what they share.
-foreach(name audit cite cite_topics compare decode diagnose explore learn program sweep trace)
+foreach(name audit cite cite_topics compare decode diagnose diagnose_input explore learn
+    program sweep trace)
   forkjoin_unittest(fjlab.${name} test_${name}.py)
   set_tests_properties(fjlab.${name} PROPERTIES ENVIRONMENT FJLAB=$<TARGET_FILE:fjlab>)
 endforeach()
@@ -8,8 +9,12 @@ endforeach()
 set_tests_properties(fjlab.audit fjlab.cite fjlab.diagnose fjlab.explore PROPERTIES LABELS in-bulk)
 # These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
-  set_tests_properties(fjlab.cite_topics fjlab.trace PROPERTIES LABELS in-bulk)
+  set_tests_properties(fjlab.cite_topics fjlab.diagnose_input fjlab.trace
+    PROPERTIES LABELS in-bulk)
 endif()
+
+add_executable(diagnose_snapshots ../diagnose/samples/snapshots.cpp)
+target_link_libraries(diagnose_snapshots PRIVATE forkjoin::jdk7 forkjoin::jdk8)
 set_property(TEST fjlab.diagnose APPEND PROPERTY ENVIRONMENT SNAPSHOTS=$<TARGET_FILE:diagnose_snapshots>)
 
 add_executable(fjlab_wrong wrong_answers.cpp $<TARGET_OBJECTS:fjlab>)
