@@ -6,6 +6,7 @@ find_path(FORKJOIN_TASKFLOW_INCLUDE taskflow/core/task_group.hpp
   HINTS $ENV{XDG_CACHE_HOME}/forkjoin/taskflow/include $ENV{HOME}/.cache/forkjoin/taskflow/include)
 
 add_library(bench_harness STATIC harness.cpp)
+target_include_directories(bench_harness PUBLIC ..)
 target_compile_features(bench_harness PUBLIC cxx_std_20)
 target_link_libraries(bench_harness PUBLIC benchmark::benchmark)
 add_custom_target(benchmarks)

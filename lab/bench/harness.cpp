@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "problems.hpp"
+#include "sizes.hpp"
 
 namespace bench {
 namespace {

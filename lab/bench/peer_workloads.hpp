@@ -12,7 +12,7 @@
 #include <numeric>
 
 #include "harness.hpp"
-#include "problems.hpp"
+#include "sizes.hpp"
 
 namespace bench {
 
@@ -21,7 +21,7 @@ class PeerWorkloads {
  public:
   static void addForking() {
     addInside("fib", [](Runtime& runtime) { return fib(runtime, kFib); });
-    addInside("queens", [](Runtime& runtime) { return queens(runtime, Board()); });
+    addInside("queens", [](Runtime& runtime) { return queens(runtime, Board::empty(kQueens)); });
     addInside("skynet", [](Runtime& runtime) { return skynet(runtime, 0, kSkynetLeaves); });
     addInside("integrate",
               [](Runtime& runtime) { return std::llround(integrate(runtime, Strip::whole())); });
@@ -76,8 +76,8 @@ class PeerWorkloads {
 
   static std::int64_t skynet(Runtime& runtime, std::int64_t first, std::int64_t size) {
     if (size == 1) return first;
-    const std::int64_t share = size / kSkynetFanOut;
-    std::array<std::int64_t, kSkynetFanOut> sums{};
+    const std::int64_t share = size / fjlab::kSkynetFanOut;
+    std::array<std::int64_t, fjlab::kSkynetFanOut> sums{};
     Group group(runtime);
     for (std::int64_t& sum : sums) {
       group.spawn([&runtime, &sum, first, share] { sum = skynet(runtime, first, share); });

@@ -1,4 +1,4 @@
-// The workloads on one of our two variants. Bench.java has the same, line for line.
+// The workloads on one of our two variants. Bench.java has the same.
 #include FORKJOIN_VARIANT_HEADER
 
 #include <array>
@@ -9,31 +9,20 @@
 #include <vector>
 
 #include "harness.hpp"
-#include "problems.hpp"
+#include "sizes.hpp"
+#include "workloads/tasks.hpp"
 
 namespace bench {
 namespace {
 
 namespace fj = forkjoin::FORKJOIN_VARIANT;
+using fj::lab::Bare;
 using forkjoin::Latch;
-using Count = fj::RecursiveTask<std::int64_t>;
+using Fib = Bare<fj::lab::Fib<Bare>>;
+using Queens = Bare<fj::lab::Queens<Bare, kQueens>>;
+using Skynet = Bare<fj::lab::Skynet<Bare>>;
+using Integrate = Bare<fj::lab::Integrate<Bare>>;
 using namespace std::chrono_literals;
-
-class Fib final : public Count {
- public:
-  explicit Fib(int n) : n_(n) {}
-
-  std::int64_t compute() override {
-    if (n_ < 2) return n_;
-    const auto first = fj::make<Fib>(n_ - 1);
-    first->fork();
-    const std::int64_t second = fj::make<Fib>(n_ - 2)->compute();
-    return first->join() + second;
-  }
-
- private:
-  int n_;
-};
 
 std::int64_t lambdaFib(int n) {
   if (n < 2) return n;
@@ -42,74 +31,8 @@ std::int64_t lambdaFib(int n) {
   return first + second;
 }
 
-class Queens final : public Count {
- public:
-  explicit Queens(Board board) : board_(board) {}
-
-  std::int64_t compute() override {
-    if (board_.isFull()) return 1;
-    std::array<fj::Ref<Queens>, kQueens> children;
-    std::size_t forked = 0;
-    for (unsigned free = board_.freeSquares(); free != 0; free &= free - 1) {
-      children[forked] = fj::make<Queens>(board_.with(free & -free));
-      children[forked++]->fork();
-    }
-    std::int64_t solutions = 0;
-    while (forked > 0) solutions += children[--forked]->join();
-    return solutions;
-  }
-
- private:
-  Board board_;
-};
-
-class Skynet final : public Count {
- public:
-  Skynet(std::int64_t first, std::int64_t size) : first_(first), size_(size) {}
-
-  std::int64_t compute() override {
-    if (size_ == 1) return first_;
-    const std::int64_t share = size_ / kSkynetFanOut;
-    std::array<fj::Ref<Skynet>, kSkynetFanOut> children;
-    std::int64_t next = first_;
-    for (auto& child : children) {
-      child = fj::make<Skynet>(next, share);
-      child->fork();
-      next += share;
-    }
-    std::int64_t sum = 0;
-    for (std::size_t left = children.size(); left > 0; --left) sum += children[left - 1]->join();
-    return sum;
-  }
-
- private:
-  std::int64_t first_;
-  std::int64_t size_;
-};
-
-class Integrate final : public fj::RecursiveTask<double> {
- public:
-  explicit Integrate(Strip strip) : strip_(strip) {}
-
-  double compute() override { return areaOf(strip_); }
-
- private:
-  static double areaOf(const Strip& strip) {
-    const Strip left = strip.leftHalf();
-    const Strip right = strip.rightHalf();
-    const double refined = left.area() + right.area();
-    if (strip.isAccurate(refined)) return refined;
-    const auto forked = fj::make<Integrate>(left);
-    forked->fork();
-    const double own = areaOf(right);
-    return forked->join() + own;
-  }
-
-  Strip strip_;
-};
-
 // Joins the oldest fork first, which is never on top of the deque.
-class Buried final : public Count {
+class Buried final : public fj::lab::Count {
  public:
   std::int64_t compute() override {
     std::int64_t sum = 0;
@@ -211,7 +134,8 @@ void addWorkloads() {
     return pool.invoke(
         [&] { return fj::parallelReduce(0, kItems, std::int64_t{0}, item, std::plus<>()); });
   });
-  addOnPool("queens", [](Pool& pool) { return pool.invoke(fj::make<Queens>(Board())); });
+  addOnPool("queens",
+            [](Pool& pool) { return pool.invoke(fj::make<Queens>(Board::empty(kQueens))); });
   addOnPool("skynet", [](Pool& pool) { return pool.invoke(fj::make<Skynet>(0, kSkynetLeaves)); });
   addOnPool("integrate", [](Pool& pool) -> std::int64_t {
     return std::llround(pool.invoke(fj::make<Integrate>(Strip::whole())));

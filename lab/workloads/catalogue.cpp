@@ -21,8 +21,10 @@ Number fibonacci(Number index) {
 }
 
 Number solutions(const Board& board) {
-  Number count = board.solved() ? 1 : 0;
-  board.forEachPlacement([&count](const Board& next) { count += solutions(next); });
+  Number count = board.isFull() ? 1 : 0;
+  for (unsigned free = board.freeSquares(); free != 0; free &= free - 1) {
+    count += solutions(board.with(free & -free));
+  }
   return count;
 }
 

@@ -106,30 +106,38 @@ class CountingWorker final : public ForkJoinWorkerThread {
   Counters counters_;
 };
 
-// The base of every workload's tasks, which override `work` instead of `compute`.
-class CountingTask : public RecursiveTask<Number> {
+// For the tasks of tasks.hpp, in place of `Bare`.
+template <class Task>
+class Counting final : public Task {
  public:
-  Number compute() final {
+  using Task::Task;
+
+  Number compute() override {
     CountingWorker& worker = *CountingWorker::running();
     if (worker.stopped()) return 0;
     worker.countTask(forker_);
-    return worker.during(Activity::working, [this] { return work(); });
+    return worker.during(Activity::working, [this] { return Task::compute(); });
   }
 
   void fork() {
     forker_ = CountingWorker::running();
-    RecursiveTask::fork();
+    Task::fork();
   }
 
   Number join() {
     CountingWorker* const worker = CountingWorker::running();
-    const auto plainJoin = [this] { return RecursiveTask::join(); };
+    const auto plainJoin = [this] { return Task::join(); };
     return worker == nullptr ? plainJoin() : worker->during(Activity::joining, plainJoin);
   }
 
- private:
-  virtual Number work() = 0;
+  static void managedBlock(ForkJoinPool::ManagedBlocker& blocker) {
+    CountingWorker::running()->during(Activity::blocking, [&blocker] {
+      ForkJoinPool::managedBlock(blocker);
+      return 0;
+    });
+  }
 
+ private:
   const CountingWorker* forker_ = nullptr;
 };
 

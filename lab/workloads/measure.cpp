@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "workloads/instruments.hpp"
 #include "workloads/tasks.hpp"
 
 namespace forkjoin::FORKJOIN_VARIANT::lab {
@@ -14,9 +15,9 @@ namespace {
 using fjlab::WorkloadId;
 
 Number submitAndJoin(ForkJoinPool& pool, Number first, Number count) {
-  std::vector<Ref<Constant>> tasks;
+  std::vector<Ref<Counting<Constant>>> tasks;
   for (Number value = first; value < first + count; ++value) {
-    tasks.push_back(make<Constant>(value));
+    tasks.push_back(make<Counting<Constant>>(value));
     pool.execute(tasks.back());
   }
   return joinNewestFirst(tasks);
@@ -44,19 +45,19 @@ Number run(ForkJoinPool& pool, WorkloadId workload, Number size, std::span<int> 
            std::span<int> scratch) {
   switch (workload) {
     case WorkloadId::sum:
-      return pool.invoke(make<Sum>(1, size));
+      return pool.invoke(make<Counting<Sum<Counting>>>(1, size));
     case WorkloadId::fib:
-      return pool.invoke(make<Fib>(size));
+      return pool.invoke(make<Counting<Fib<Counting>>>(static_cast<int>(size)));
     case WorkloadId::queens:
-      return pool.invoke(make<Queens>(fjlab::Board::empty(size)));
+      return pool.invoke(make<Counting<Queens<Counting>>>(fjlab::Board::empty(size)));
     case WorkloadId::sort:
-      return pool.invoke(make<Sort>(numbers, scratch));
+      return pool.invoke(make<Counting<Sort<Counting>>>(numbers, scratch));
     case WorkloadId::unbalanced:
-      return pool.invoke(make<Unbalanced>(1, size));
+      return pool.invoke(make<Counting<Unbalanced<Counting>>>(1, size));
     case WorkloadId::submitters:
       return submitFromManyThreads(pool, size);
     case WorkloadId::blocking:
-      return pool.invoke(make<Sleepers>(size));
+      return pool.invoke(make<Counting<Sleepers<Counting>>>(size));
   }
   throw std::invalid_argument("no such workload");
 }

@@ -1,6 +1,7 @@
 // The parts of each problem that its parallel and serial solutions share.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,6 +12,7 @@
 namespace fjlab {
 
 constexpr int kSubmitterThreads = 8;
+constexpr int kSkynetFanOut = 10;
 
 // A number below 2^24 that looks random. Sums of them stay exact in any JSON reader.
 constexpr Number scramble(Number value) {
@@ -34,29 +36,44 @@ inline Number checksum(std::span<const int> numbers) {
   return sum;
 }
 
-// A chess board with a queen in each row so far. A set bit is a square of the next row.
+// A chess board with a queen in each row so far. A set bit is a square of the next row that is
+// attacked, or off the board.
 struct Board {
-  static constexpr int kMaximumSize = 14;  // the catalogue's largest N must not exceed it
+  static constexpr int kMaximumSize = 14;
 
-  unsigned row;  // every square
   unsigned columns = 0;
-  unsigned leftDiagonals = 0;
-  unsigned rightDiagonals = 0;
+  unsigned rising = 0;
+  unsigned falling = 0;
 
-  static Board empty(Number size) { return {(1U << size) - 1}; }
+  static Board empty(Number size) { return {~0U << size}; }
 
-  [[nodiscard]] bool solved() const { return columns == row; }
-
-  // Calls `visit` with the board that each safe square of the next row leads to.
-  template <class Visit>
-  void forEachPlacement(Visit visit) const {
-    for (unsigned safe = row & ~(columns | leftDiagonals | rightDiagonals); safe != 0;
-         safe &= safe - 1) {
-      const unsigned queen = safe & -safe;
-      visit(
-          Board{row, columns | queen, (leftDiagonals | queen) << 1, (rightDiagonals | queen) >> 1});
-    }
+  [[nodiscard]] bool isFull() const { return columns == ~0U; }
+  [[nodiscard]] unsigned freeSquares() const { return ~(columns | rising | falling); }
+  [[nodiscard]] Board with(unsigned square) const {
+    return {columns | square, (rising | square) << 1, (falling | square) >> 1};
   }
+};
+
+// One trapezium under (x^2 + 1)x, which is halved until its area stops changing.
+struct Strip {
+  double left;
+  double right;
+  double leftHeight;
+  double rightHeight;
+
+  static double height(double x) { return (x * x + 1) * x; }
+  static Strip whole() { return {0, kEnd, height(0), height(kEnd)}; }
+
+  [[nodiscard]] double area() const { return (leftHeight + rightHeight) * (right - left) / 2; }
+  [[nodiscard]] double middle() const { return (left + right) / 2; }
+  [[nodiscard]] Strip leftHalf() const { return {left, middle(), leftHeight, height(middle())}; }
+  [[nodiscard]] Strip rightHalf() const { return {middle(), right, height(middle()), rightHeight}; }
+  [[nodiscard]] bool isAccurate(double refined) const {
+    return std::abs(refined - area()) <= kError;
+  }
+
+  static constexpr double kEnd = 420;
+  static constexpr double kError = 1e-9;
 };
 
 }  // namespace fjlab

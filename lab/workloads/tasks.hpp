@@ -1,5 +1,10 @@
-// The workloads' tasks, written once for both variants. catalogue.cpp describes each.
+// The tasks of `fjlab compare` and of the benchmarks, written once for both variants.
+//
+// Each task T is made as an `As<T>`, and makes its children so too. With `Bare` that adds nothing.
+// With `Counting`, from instruments.hpp, each fork, run, join and managed block is counted.
 #pragma once
+
+#include FORKJOIN_VARIANT_HEADER
 
 #include <forkjoin/thread.hpp>
 
@@ -10,10 +15,17 @@
 #include <span>
 #include <vector>
 
-#include "workloads/instruments.hpp"
 #include "workloads/problems.hpp"
 
 namespace forkjoin::FORKJOIN_VARIANT::lab {
+
+using fjlab::Number;
+using Count = RecursiveTask<Number>;
+
+template <class Task>
+struct Bare final : Task {
+  using Task::Task;
+};
 
 template <class T, class... Arguments>
 Ref<T> forked(Arguments... arguments) {
@@ -22,66 +34,118 @@ Ref<T> forked(Arguments... arguments) {
   return task;
 }
 
-class Sum final : public CountingTask {
+template <template <class> class As>
+class Sum : public Count {
  public:
   Sum(Number first, Number last) : first_(first), last_(last) {}
 
- private:
-  Number work() override {
+  Number compute() override {
     const Number count = last_ - first_ + 1;
     if (count <= 3) return (first_ + last_) * count / 2;
     const Number middle = (first_ + last_) / 2;
-    const auto left = forked<Sum>(first_, middle);
-    const auto right = forked<Sum>(middle + 1, last_);
+    const auto left = forked<As<Sum>>(first_, middle);
+    const auto right = forked<As<Sum>>(middle + 1, last_);
     const Number leftSum = left->join();
     return leftSum + right->join();
   }
 
+ private:
   Number first_, last_;
 };
 
-class Fib final : public CountingTask {
+template <template <class> class As>
+class Fib : public Count {
  public:
-  explicit Fib(Number index) : index_(index) {}
+  explicit Fib(int index) : index_(index) {}
 
- private:
-  Number work() override {
+  Number compute() override {
     if (index_ < 2) return index_;
-    const auto larger = forked<Fib>(index_ - 1);
-    const Number smaller = make<Fib>(index_ - 2)->compute();
+    const auto larger = make<As<Fib>>(index_ - 1);
+    larger->fork();
+    const Number smaller = make<As<Fib>>(index_ - 2)->compute();
     return larger->join() + smaller;
   }
 
-  Number index_;
+ private:
+  int index_;
 };
 
-class Queens final : public CountingTask {
+template <template <class> class As, std::size_t kLargestBoard = fjlab::Board::kMaximumSize>
+class Queens : public Count {
  public:
   explicit Queens(fjlab::Board board) : board_(board) {}
 
- private:
-  Number work() override {
-    if (board_.solved()) return 1;
-    std::array<Ref<Queens>, fjlab::Board::kMaximumSize> children;
+  Number compute() override {
+    if (board_.isFull()) return 1;
+    std::array<Ref<As<Queens>>, kLargestBoard> children;
     std::size_t count = 0;
-    board_.forEachPlacement([&](fjlab::Board next) { children[count++] = forked<Queens>(next); });
+    for (unsigned free = board_.freeSquares(); free != 0; free &= free - 1) {
+      children[count] = make<As<Queens>>(board_.with(free & -free));
+      children[count++]->fork();
+    }
     Number solutions = 0;
     while (count > 0) solutions += children[--count]->join();
     return solutions;
   }
 
+ private:
   fjlab::Board board_;
 };
 
+template <template <class> class As>
+class Skynet : public Count {
+ public:
+  Skynet(Number first, Number size) : first_(first), size_(size) {}
+
+  Number compute() override {
+    if (size_ == 1) return first_;
+    const Number share = size_ / fjlab::kSkynetFanOut;
+    std::array<Ref<As<Skynet>>, fjlab::kSkynetFanOut> children;
+    Number next = first_;
+    for (auto& child : children) {
+      child = make<As<Skynet>>(next, share);
+      child->fork();
+      next += share;
+    }
+    Number sum = 0;
+    for (std::size_t left = children.size(); left > 0; --left) sum += children[left - 1]->join();
+    return sum;
+  }
+
+ private:
+  Number first_;
+  Number size_;
+};
+
+template <template <class> class As>
+class Integrate : public RecursiveTask<double> {
+ public:
+  explicit Integrate(fjlab::Strip strip) : strip_(strip) {}
+
+  double compute() override { return areaOf(strip_); }
+
+ private:
+  static double areaOf(const fjlab::Strip& strip) {
+    const fjlab::Strip left = strip.leftHalf();
+    const fjlab::Strip right = strip.rightHalf();
+    const double refined = left.area() + right.area();
+    if (strip.isAccurate(refined)) return refined;
+    const auto task = make<As<Integrate>>(left);
+    task->fork();
+    const double own = areaOf(right);
+    return task->join() + own;
+  }
+
+  fjlab::Strip strip_;
+};
+
 // Sorts `numbers` in place, with `scratch` of the same length to merge in.
-class Sort final : public CountingTask {
+template <template <class> class As>
+class Sort : public Count {
  public:
   Sort(std::span<int> numbers, std::span<int> scratch) : numbers_(numbers), scratch_(scratch) {}
 
- private:
-  static constexpr std::size_t kLeafSize = 1024;
-
-  Number work() override {
+  Number compute() override {
     if (numbers_.size() <= kLeafSize) {
       std::sort(numbers_.begin(), numbers_.end());
       return 0;
@@ -89,46 +153,57 @@ class Sort final : public CountingTask {
     const std::size_t half = numbers_.size() / 2;
     const std::span low = numbers_.first(half);
     const std::span high = numbers_.subspan(half);
-    const auto sortLow = forked<Sort>(low, scratch_.first(half));
-    make<Sort>(high, scratch_.subspan(half))->compute();
+    const auto sortLow = forked<As<Sort>>(low, scratch_.first(half));
+    make<As<Sort>>(high, scratch_.subspan(half))->compute();
     sortLow->join();
     std::merge(low.begin(), low.end(), high.begin(), high.end(), scratch_.begin());
     std::copy(scratch_.begin(), scratch_.end(), numbers_.begin());
     return 0;
   }
 
+ private:
+  static constexpr std::size_t kLeafSize = 1024;
+
   std::span<int> numbers_, scratch_;
 };
 
-class Unbalanced final : public CountingTask {
+template <template <class> class As>
+class Unbalanced : public Count {
  public:
   Unbalanced(Number first, Number last) : first_(first), last_(last) {}
 
- private:
-  Number work() override {
+  Number compute() override {
     if (first_ == last_) return fjlab::scramble(first_);
     const Number split = first_ + (last_ - first_) / 10;
-    const auto most = forked<Unbalanced>(split + 1, last_);
-    const Number rest = make<Unbalanced>(first_, split)->compute();
+    const auto most = forked<As<Unbalanced>>(split + 1, last_);
+    const Number rest = make<As<Unbalanced>>(first_, split)->compute();
     return most->join() + rest;
   }
 
+ private:
   Number first_, last_;
 };
 
-class Constant final : public CountingTask {
+class Constant : public Count {
  public:
   explicit Constant(Number value) : value_(value) {}
 
- private:
-  Number work() override { return value_; }
+  Number compute() override { return value_; }
 
+ private:
   Number value_;
 };
 
-class Sleeper final : public CountingTask {
+template <template <class> class As>
+class Sleeper : public Count {
  public:
   explicit Sleeper(Number value) : value_(value) {}
+
+  Number compute() override {
+    Nap nap;
+    As<Sleeper>::managedBlock(nap);
+    return value_;
+  }
 
  private:
   struct Nap final : ForkJoinPool::ManagedBlocker {
@@ -138,14 +213,6 @@ class Sleeper final : public CountingTask {
     }
     bool isReleasable() override { return false; }
   };
-
-  Number work() override {
-    return CountingWorker::running()->during(Activity::blocking, [this] {
-      Nap nap;
-      ForkJoinPool::managedBlock(nap);
-      return value_;
-    });
-  }
 
   Number value_;
 };
@@ -157,17 +224,19 @@ Number joinNewestFirst(const std::vector<Ref<T>>& tasks) {
   return total;
 }
 
-class Sleepers final : public CountingTask {
+template <template <class> class As>
+class Sleepers : public Count {
  public:
   explicit Sleepers(Number count) : count_(count) {}
 
- private:
-  Number work() override {
-    std::vector<Ref<Sleeper>> sleepers;
-    for (Number value = 1; value <= count_; ++value) sleepers.push_back(forked<Sleeper>(value));
+  Number compute() override {
+    std::vector<Ref<As<Sleeper<As>>>> sleepers;
+    for (Number value = 1; value <= count_; ++value)
+      sleepers.push_back(forked<As<Sleeper<As>>>(value));
     return joinNewestFirst(sleepers);
   }
 
+ private:
   Number count_;
 };
 
