@@ -198,11 +198,10 @@ TEST(Trace, ThePageOfARaceNamesBothAccessesAndTheAtomicThatDidNotOrderThem) {
     writer.setName("writer");
     if (ready.load() == 1) (void)total.get();
   });
-  EXPECT_THAT(page,
-              testing::ContainsRegex("writer sets total to 7 .plain.. This access is in the race.*"
-                                     "writer sets ready to 1 .relaxed.*"
-                                     "main reads ready: 1 .seq_cst.*"
-                                     "main reads total: 7 .plain.. This access is in the race"));
+  EXPECT_THAT(page, testing::ContainsRegex("kind.:.race.,.text.:.writer sets total to 7.*"
+                                           "writer sets ready to 1 .relaxed.*"
+                                           "main reads ready: 1 .seq_cst.*"
+                                           "kind.:.race.,.text.:.main reads total: 7"));
 }
 
 TEST(Trace, ThePageOfADeadlockSaysWhoTookEachLock) {

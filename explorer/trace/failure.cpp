@@ -45,8 +45,9 @@ class Inquiry {
     for (const std::uint64_t index : finding.steps) {
       if (index >= run_.accesses.size())
         throw std::invalid_argument("the finding is of another run");
-      tell(failure_.step = horizon_ = static_cast<int>(index) + 1,
-           finding.kind == Verdict::dataRace ? ". This access is in the race" : "");
+      failure_.step = horizon_ = static_cast<int>(index) + 1;
+      if (finding.kind == Verdict::dataRace) tell(horizon_, "race", ". This access is in the race");
+      tell(horizon_);
     }
     if (finding.kind == Verdict::livelock) followLoops();
     if (finding.kind == Verdict::dataRace) {
@@ -61,23 +62,21 @@ class Inquiry {
       describePools();
     }
 
-    for (auto& [step, text] : clues_) failure_.clues.push_back({step, std::move(text)});
+    for (auto& [step, clue] : clues_) failure_.clues.push_back(std::move(clue));
     return std::move(failure_);
   }
 
  private:
   // The first remark on a step stays.
-  void tell(int step, const std::string& remark = "") {
+  void tell(int step, const char* kind = nullptr, const std::string& remark = "") {
     const Event* const event = eventAt(run_, step);
     const bool isEvent = event != nullptr && event->kind != clock;
     const std::string sentence = isEvent ? run_.sentence(*event) : sentenceOf(run_, step);
-    std::string& text = clues_[step];
-    if (text.empty() || text == sentence) text = sentence + remark;
-  }
-
-  // For a step whose own sentence says little.
-  void replace(int step, const std::string& deed) {
-    clues_[step] = run_.sentence({.thread = run_.at(step).step.thread, .text = deed});
+    const char* const plainKind = isEvent ? toString(event->kind) : "step";
+    Clue& clue = clues_.try_emplace(step, Clue{step, plainKind, sentence}).first->second;
+    if (clue.text != sentence) return;
+    clue.text += remark;
+    if (kind != nullptr) clue.kind = kind;
   }
 
   void state(const std::string& fact) { failure_.state.push_back(run_.spellOut(fact) + '.'); }
@@ -107,8 +106,9 @@ class Inquiry {
       const int after = pool.parallelism + mask.signedIn(valueAfter(step).number);
       return std::to_string(before) + (before == after ? "" : "→" + std::to_string(after));
     };
-    tell(event.step, " (active " + change(pool.design->active) + ", in all " +
-                         change(pool.design->total) + ')');
+    tell(
+        event.step, nullptr,
+        " (active " + change(pool.design->active) + ", in all " + change(pool.design->total) + ')');
   }
 
   [[nodiscard]] bool isOnCtl(int step) const {
@@ -129,10 +129,14 @@ class Inquiry {
   void tellStaleReads(int from, int act) {
     for (const StaleRead& stale : staleReads(run_, from, act)) {
       const std::string when = " by step " + std::to_string(act);
-      tell(stale.read, stale.isRestored ? ". Others change it, and change it back" + when
-                                        : ". That is stale" + when);
-      if (const Event* const event = eventAt(run_, stale.lastWrite)) tellWithCounts(*event);
-      tell(stale.lastWrite);
+      if (stale.isRestored) {
+        tell(stale.read, "restoredRead", ". Others change it, and change it back" + when);
+      } else {
+        tell(stale.read, "staleRead", ". That is stale" + when);
+      }
+      const Event* const event = eventAt(run_, stale.lastWrite);
+      if (event != nullptr) tellWithCounts(*event);
+      tell(stale.lastWrite, event == nullptr ? "overwrite" : nullptr);
     }
   }
 
@@ -161,7 +165,7 @@ class Inquiry {
     tellDecision(event);
     const int next = stepAfter(run_, event.step);
     if (event.kind == signal && next != kNone && isWrite(run_.at(next).step))
-      tell(next, ", which it looked up before");
+      tell(next, "release", ", which it looked up before");
   }
 
   // Whom the push woke or started, or why nobody.
@@ -176,9 +180,10 @@ class Inquiry {
       if (std::string_view(run_.at(step).method) == run_.at(push).method) last = step;
     }
     if (look == kNone) {
-      tell(last, ", and then skips the signal: it does not even read the pool's counts");
+      tell(last, "skippedSignal",
+           ", and then skips the signal: it does not even read the pool's counts");
     } else {
-      tell(look, ", and wakes or starts nobody");
+      tell(look, "noSignal", ", and wakes or starts nobody");
     }
     tellStaleReads(startOf(push), look == kNone ? last : look);
   }
@@ -220,7 +225,8 @@ class Inquiry {
       const bool isMishap = task.ended != kNone && std::string_view(task.outcome) != "completed";
       if (!isMishap || ++count > kMostTold) continue;
       tell(task.from);
-      tell(task.ended, task.begun == kNone ? ", which has never run" : "");
+      if (task.begun == kNone) tell(task.ended, "neverRan", ", which has never run");
+      tell(task.ended);
     }
   }
 
@@ -245,7 +251,9 @@ class Inquiry {
       if (use.object != waiting.object) continue;
       if (use.op == sim::Op::wait) waiters.insert(use.thread);
       if (use.op == sim::Op::unlock && !waiters.contains(use.thread)) {
-        return replace(step, "is the last to use " + mention(use.object) + " without waiting");
+        const std::string deed = "is the last to use " + mention(use.object) + " without waiting";
+        clues_[step] = {step, "lastUse", run_.sentence({.thread = use.thread, .text = deed})};
+        return;
       }
     }
   }
@@ -338,7 +346,7 @@ class Inquiry {
         const std::string place = *method != '\0' ? method : printable(run_.siteOf(step).function);
         if (!place.empty() && places.insert(place).second)
           addToList(loops_[loop.thread], ", ", place);
-        if (step == loop.round.front()) tell(step, ". Its loop begins here");
+        if (step == loop.round.front()) tell(step, "loop", ". Its loop begins here");
         if (isShort || eventAt(run_, step) != nullptr) tell(step);
       }
     }
@@ -348,7 +356,7 @@ class Inquiry {
   // Later events are passed over.
   int horizon_;
   Failure failure_;
-  std::map<int, std::string> clues_;
+  std::map<int, Clue> clues_;
   // The methods that each spinning thread goes through.
   std::map<int, std::string> loops_;
 };

@@ -110,7 +110,7 @@ void writeSummary(std::ostream& out, const Trace& trace) {
   out << run.title << ": " << summary.headline << '\n';
   if (!run.outcome.empty()) writeWrapped(out, "  !", run.outcome);
   if (run.failure) writeFailure(out, *run.failure);
-  for (const std::string& reason : summary.reasons) writeWrapped(out, "  -", reason);
+  for (const tracing::Reason& reason : summary.reasons) writeWrapped(out, "  -", reason.text);
 
   for (const tracing::Landmark& landmark : summary.landmarks) {
     const auto isAtLandmark = [&](const tracing::Event& event) {

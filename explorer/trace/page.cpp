@@ -47,7 +47,7 @@ Json textsJson(const std::vector<std::string>& texts) {
 
 Json failureJson(const Failure& failure) {
   const auto clue = [](const Clue& each) {
-    return Json::object({{"step", each.step}, {"text", each.text}});
+    return Json::object({{"step", each.step}, {"kind", each.kind}, {"text", each.text}});
   };
   return Json::object({{"step", failure.step},
                        {"state", textsJson(failure.state)},
@@ -61,6 +61,8 @@ std::vector<Json::Member> overviewOf(const Run& run) {
   };
   const auto thread = [&](const auto& entry) { return threadJson(run, entry.first, entry.second); };
   const auto event = [&](const Event& each) { return eventJson(run, each); };
+  const auto text = [](const Reason& reason) { return reason.text; };
+  const auto kind = [](const Reason& reason) { return reason.kind; };
   std::vector<Json::Member> members = {{"version", kFormatVersion},
                                        {"title", run.title},
                                        {"outcome", run.outcome},
@@ -70,7 +72,8 @@ std::vector<Json::Member> overviewOf(const Run& run) {
                                        {"spares", summary.spares},
                                        {"steals", summary.steals},
                                        {"headline", summary.headline},
-                                       {"reasons", textsJson(summary.reasons)},
+                                       {"reasons", Json::arrayOf(summary.reasons, text)},
+                                       {"reasonKinds", Json::arrayOf(summary.reasons, kind)},
                                        {"landmarks", Json::arrayOf(summary.landmarks, landmark)},
                                        {"threads", Json::arrayOf(run.lanes, thread)},
                                        {"events", Json::arrayOf(run.events, event)}};

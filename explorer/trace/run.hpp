@@ -155,6 +155,8 @@ struct Access {
 // A step on the way to a failure, and a sentence about it.
 struct Clue {
   int step = 0;
+  // Why it is listed, such as "staleRead"; or else the kind of its event, or "step".
+  const char* kind = "";
   std::string text;
 };
 

@@ -12,19 +12,21 @@ std::string whatAJoinerDoes(const Event& event) {
   return std::string("A ") + event.design->title + " joiner " + event.design->onBuriedTask;
 }
 
-std::string whoNeedsASpare(const Event& spare) {
+Reason whoNeedsASpare(const Event& spare) {
   switch (spare.obstacle) {
     case Obstacle::buried:
-      return "joined a task buried under another in its own deque. " + whatAJoinerDoes(spare);
+      return {"buried",
+              "joined a task buried under another in its own deque. " + whatAJoinerDoes(spare)};
     case Obstacle::ownWork:
-      return "joined a task that was not in its deque, while others were. A joiner may help only "
-             "if its deque is empty, so it blocks.";
+      return {"ownWork",
+              "joined a task that was not in its deque, while others were. A joiner may help only "
+              "if its deque is empty, so it blocks."};
     case Obstacle::helpRanOut:
-      return "joined a task, and helped it until there was nothing more to run.";
+      return {"helpRanOut", "joined a task, and helped it until there was nothing more to run."};
     case Obstacle::managedBlock:
-      return "waited in managedBlock.";
+      return {"managedBlock", "waited in managedBlock."};
     default:
-      return "waited for a task and ran nothing to help it.";
+      return {"nothingToHelp", "waited for a task and ran nothing to help it."};
   }
 }
 
@@ -86,13 +88,15 @@ Summary summarize(const Run& run) {
                      countOf(summary.spares, "spare") + "), " + countOf(summary.steals, "steal") +
                      ", " + countOf(run.length(), "step");
   for (const auto& [obstacle, spares] : sparesFor) {
-    summary.reasons.push_back(countOf(std::ssize(spares), "spare") +
-                              " stood in for a worker that " + whoNeedsASpare(*spares.front()));
+    const auto [kind, who] = whoNeedsASpare(*spares.front());
+    summary.reasons.push_back(
+        {kind, countOf(std::ssize(spares), "spare") + " stood in for a worker that " + who});
   }
   if (!digs.empty()) {
-    summary.reasons.push_back(countOf(std::ssize(digs), "join") +
-                              " found the task buried under another in the worker's own deque. " +
-                              whatAJoinerDoes(*digs.front()));
+    summary.reasons.push_back(
+        {"dig", countOf(std::ssize(digs), "join") +
+                    " found the task buried under another in the worker's own deque. " +
+                    whatAJoinerDoes(*digs.front())});
   }
   return summary;
 }

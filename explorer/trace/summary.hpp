@@ -14,13 +14,19 @@ struct Landmark {
   int step = 0;
 };
 
+// Why there are spares, or why there are none.
+struct Reason {
+  const char* kind = "";
+  std::string text;
+};
+
 struct Summary {
   int peakThreads = 0;
   int createdThreads = 0;
   int spares = 0;
   int steals = 0;
   std::string headline;
-  std::vector<std::string> reasons;
+  std::vector<Reason> reasons;
   std::vector<Landmark> landmarks;
 };
 

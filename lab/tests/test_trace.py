@@ -20,6 +20,16 @@ def line_at(place: str) -> str:
 
 
 class TraceTest(FjlabCase):
+    def test_the_text_is_the_golden_one(self) -> None:
+        """Each `$` line of the file is a command."""
+        golden = Path(__file__).with_name("trace.golden").read_text()
+        text = ""
+        for command in re.findall(r"^\$ fjlab (.*)", golden, re.M):
+            text += f"$ fjlab {command}\n{self.fjlab(*command.split(), status=None).stdout}"
+        self.maxDiff = None
+        # An edit to a variant moves its lines, and with them the columns.
+        self.assertEqual(re.sub(r" *(\S+pp:\d+ *| )", " ", text), golden)
+
     def test_the_readmes_run_explains_jdk7s_threads_and_jdk8s_lack_of_them(self) -> None:
         jdk7, jdk8 = self.report("trace", "sum", "--seed", 2)["variants"].values()
         self.assertIn(jdk7["peakThreads"], range(15, 28))
@@ -32,8 +42,7 @@ class TraceTest(FjlabCase):
             self.assertEqual(len(events(run, "complete")), 71)
 
         spare, dig = events(jdk7, "spare")[0], events(jdk8, "dig")[0]
-        self.assertRegex(spare["text"], r"must block on sum\(.*\), which is buried under sum\(.*"
-                                        r"so it starts a spare: worker 3$")
+        self.assertEqual((jdk7["reasonKinds"][0], jdk8["reasonKinds"]), ("buried", ["dig"]))
         self.assertIn("plusTotal(1)", line_at(spare["source"]))
         self.assertIn("EmptyTask", line_at(dig["source"]))
         self.assertEqual(jdk7["landmarks"][0], {"title": "first spare", "step": spare["step"]})
@@ -44,6 +53,7 @@ class TraceTest(FjlabCase):
             self.assertIn("spare: managedBlock", [thread["origin"] for thread in run["threads"]])
             self.assertLessEqual({event["method"] for event in events(run, "spare")},
                                  {"tryPreBlock", "tryCompensate"})
+            self.assertIn("managedBlock", run["reasonKinds"])
             self.assertNotIn("must block on root", json.dumps(run["events"]))
         jdk7 = self.report("trace", "join_buried")["variants"]["jdk7"]
         self.assertEqual([thread["origin"] for thread in jdk7["threads"]][1:3],
@@ -58,14 +68,14 @@ class TraceTest(FjlabCase):
                        "parent": {"completer": True, "body": [
                            ["setPendingCount", "self", 1], ["fork", ["newChild", "c"]],
                            ["fork", "plain"], ["fork", ["newChild", "c"]]]}})
-            return list(self.report("trace", file)["variants"]["jdk8"]["reasons"])
+            return list(self.report("trace", file)["variants"]["jdk8"]["reasonKinds"])
 
-        [reason] = reasons(["helpQuiesce"], ["fork", "opener"], ["managedBlock", "open"])
-        self.assertIn("waited in managedBlock", reason)
-        [reason] = reasons(["fork", "opener"], ["fork", "c"], ["fork", "plain"], ["join", "c"])
-        self.assertIn("ran nothing to help it", reason)
-        [reason] = reasons(["fork", "opener"], ["invoke", "parent"])
-        self.assertIn("helped it until", reason)
+        self.assertEqual(reasons(["helpQuiesce"], ["fork", "opener"], ["managedBlock", "open"]),
+                         ["managedBlock"])
+        self.assertEqual(
+            reasons(["fork", "opener"], ["fork", "c"], ["fork", "plain"], ["join", "c"]),
+            ["nothingToHelp"])
+        self.assertEqual(reasons(["fork", "opener"], ["invoke", "parent"]), ["helpRanOut"])
 
     def test_a_placeholder_is_not_stolen(self) -> None:
         jdk8 = self.report("trace", "sum", "--seed", 2)["variants"]["jdk8"]
@@ -153,8 +163,6 @@ class TraceTest(FjlabCase):
         first = outputs(5)
         self.assertEqual(first, outputs(5))
         self.assertEqual([a == b for a, b in zip(first, outputs(6))], [False] * 3)
-        self.assertRegex(first[0],
-                         r"\n\d+ +scan +scanning.cpp:\d+ +worker \d steals fib\S+ from worker \d")
         self.assertNotIn(str(ROOT), "".join(first))
 
     def test_an_explorers_token_replays_its_failure(self) -> None:
@@ -211,8 +219,7 @@ class TraceTest(FjlabCase):
         run = ["submitters", "--variant", "jdk8"]
         lines = self.narrative(*run, "--thread", "FIRST", "--kind", "Submit, note")
         self.assertEqual(len(lines), 6)
-        self.assertRegex(lines[0], r"^\d+ externalSubmit submission.cpp:\d+ first submits item")
-        self.assertRegex(lines[-1], "first gets 60 from joinOldestFirst$")
+        self.assertEqual([line for line in lines if " first " not in line], [])
         self.assertEqual(self.narrative(*run, "--thread", "0"),
                          [line for line in self.narrative(*run) if re.match(
                              r"\d+ (\w+ )?(\S+:\d+ )?main ", line)])
@@ -229,9 +236,9 @@ class TraceTest(FjlabCase):
         _, read = self.report("trace", *run, "--thread", "main",
                               status=1)["variants"]["jdk8"]["accesses"]
         self.assertIn("base.getVolatile()", line_at(read.pop("source")))
+        self.assertIn("4096", read.pop("text"))
         self.assertEqual(read, {"step": 70, "thread": 0, "method": "externalPush",
-                                "access": "T0 ldv q0.base 4096",
-                                "text": "main reads base of shared queue 2: 4096"})
+                                "access": "T0 ldv q0.base 4096"})
 
     def test_no_step_tells_where_the_program_was_built(self) -> None:
         for run in self.report("trace", "blocking", "--accesses", "1..99999")["variants"].values():
@@ -251,9 +258,9 @@ class TraceTest(FjlabCase):
                                    ["expect", ["join", "a"], 8], ["pool.shutdown"]])
         for run in self.report("trace", file, status=1)["variants"].values():
             *_, last = clues = run["failure"]["clues"]
-            self.assertEqual(last, {"step": run["failure"]["step"],
-                                    "text": "main has got 7, which the scenario does not expect"})
-            self.assertIn("worker 1 blocks on door", [clue["text"] for clue in clues])
+            self.assertEqual((last["step"], last["kind"]), (run["failure"]["step"], "note"))
+            self.assertIn("7", last["text"])
+            self.assertIn("block", [clue["kind"] for clue in clues])
 
     def test_the_table_of_seeds_has_the_counts_of_each_single_run(self) -> None:
         rows = self.report("trace", "sum", "--size", 20, "--seeds", "4..5")["rows"]
@@ -270,14 +277,20 @@ class TraceTest(FjlabCase):
     def test_the_steps_that_led_to_each_fault_give_its_cause(self) -> None:
         for (name, token), cause in CAUSES.items():
             with self.subTest(name, token=token):
-                [run] = self.report("trace", name, "--replay", token, status=1)["variants"].values()
-                failure = run["failure"]
-                story = failure["state"] + [clue["text"] for clue in failure["clues"]]
-                self.assertRegex("\n".join(story), re.compile(".*".join(cause), re.S))
-        marked = [line for line in self.narrative("K3", "--replay", "jdk8-exact-fj1-s1-70t1",
-                                                  status=1) if re.match(r"\d+! externalPush", line)]
-        self.assertRegex("\n".join(marked),
-                         "reads base.*stale.*\n.*submits c.*\n.*skips the signal")
+                [run] = self.report("trace", name, "--replay", token, "--accesses", "1..99999",
+                                    status=1)["variants"].values()
+                clues = ((clue["kind"], run["accesses"][clue["step"] - 1]["access"])
+                         for clue in run["failure"]["clues"])
+                for kind, *words in map(str.split, cause):
+                    self.assertTrue(any(seen == kind and set(words) <= set(re.split(r"\W", step))
+                                        for seen, step in clues), (kind, words))
+
+    def test_a_clue_names_the_last_user_of_a_latch_that_stays_shut(self) -> None:
+        file = self.scenario(latches={"door": 2}, threads={"other": [["countDown", "door"]]},
+                             main=[["start", "other"], ["await", "door"]])
+        for run in self.report("trace", file, status=1)["variants"].values():
+            [clue] = [clue for clue in run["failure"]["clues"] if clue["kind"] == "lastUse"]
+            self.assertTrue(clue["text"].startswith("other "))
 
     def test_bad_input_is_refused_with_its_cause(self) -> None:
         self.assert_refused("neither a file nor one of", "trace", "summ")

@@ -111,13 +111,15 @@ class ViewerTest(BrowserCase):
 
     def test_each_fault_opens_at_its_failure_with_its_cause_in_view(self) -> None:
         self.set_window(1280, 800)
-        for (name, token), cause in CAUSES.items():
+        for name, token in CAUSES:
             with self.subTest(name, token=token):
                 [run] = self.open(name, "--replay", token, status=1)
                 self.assertIn(f"Step {run['failure']['step']} of {run['steps']}, the failure",
                               self.part(".position").text)
                 self.assertTrue(self.is_in_view(self.part(".outcome")))
-                self.assertRegex(self.part(".failure").text, re.compile(".*".join(cause), re.S))
+                shown, failure = self.part(".failure").text, run["failure"]
+                for text in failure["state"] + [clue["text"] for clue in failure["clues"]]:
+                    self.assertIn(text, shown)
 
     def test_the_steps_that_led_to_a_failure_are_links(self) -> None:
         self.open(*K3, status=1)
