@@ -120,7 +120,7 @@ extern constinit const Binding FORKJOIN_VARIANT = {
     [](const Scenario& scenario, const InterpreterOptions& options) -> std::unique_ptr<Program> {
       return std::make_unique<DesignProgram>(scenario, options);
     },
-    [](const Job& job) { return job.taskAs<Api::TaskBase>()->isDone(); }};
+    [](const Job& job) { return static_cast<Api::TaskBase&>(*job.task).isDone(); }};
 }  // namespace bindings
 
 }  // namespace forkjoin::scenario

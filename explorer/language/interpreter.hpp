@@ -4,7 +4,6 @@
 #include <forkjoin/port/memory/ref.hpp>
 #include <forkjoin/sim/simulation.hpp>
 
-#include <any>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -35,12 +34,6 @@ struct Job {
   port::Ref<port::Counted> task{};
   // The scenario has polled or drained `task` from a queue, so the pool no longer owes it an end.
   bool takenBack = false;
-
-  // `Task` is the variant's ForkJoinTaskBase.
-  template <class Task>
-  Task* taskAs() const {
-    return static_cast<Task*>(task.get());
-  }
 };
 
 // The API that a scenario may use on this design, and the side of an `expect` that holds there.
@@ -82,15 +75,6 @@ class Interpreter {
 
   // The calls that have begun and not returned, such as "main: join a", innermost last.
   virtual std::vector<std::string> pendingCalls() const = 0;
-
-  // The scenario's own pool, or null outside runMain() .. close(). `Pool` is the variant's class.
-  template <class Pool>
-  Pool* pool() const {
-    return std::any_cast<Pool*>(anyPool());
-  }
-
- private:
-  virtual std::any anyPool() const = 0;
 };
 
 }  // namespace forkjoin::scenario

@@ -134,8 +134,6 @@ class VariantProgram : public Program {
     pool_ = nullptr;
   }
 
-  std::any anyPool() const final { return pool_; }
-
   // clang-format off
   Value onThread(const Call& call) {
     switch (call.expr.op) {

@@ -285,12 +285,17 @@ class TraceTest(FjlabCase):
                     self.assertTrue(any(seen == kind and set(words) <= set(re.split(r"\W", step))
                                         for seen, step in clues), (kind, words))
 
+    def test_the_state_lists_the_tasks_that_a_thread_is_inside_innermost_first(self) -> None:
+        run = self.report("trace", "K16", "--replay", "jdk8-exact-fj1-s130-184t2-83t1-13t3",
+                          status=1)["variants"]["jdk8"]
+        self.assertRegex("\n".join(run["failure"]["state"]), "worker 1 .*waiter.*root")
+
     def test_a_clue_names_the_last_user_of_a_latch_that_stays_shut(self) -> None:
-        file = self.scenario(latches={"door": 2}, threads={"other": [["countDown", "door"]]},
-                             main=[["start", "other"], ["await", "door"]])
+        file = self.scenario(latches={"door": 2}, threads={"opener": [["countDown", "door"]]},
+                             main=[["start", "opener"], ["await", "door"]])
         for run in self.report("trace", file, status=1)["variants"].values():
             [clue] = [clue for clue in run["failure"]["clues"] if clue["kind"] == "lastUse"]
-            self.assertTrue(clue["text"].startswith("other "))
+            self.assertTrue(clue["text"].startswith("opener "))
 
     def test_bad_input_is_refused_with_its_cause(self) -> None:
         self.assert_refused("neither a file nor one of", "trace", "summ")
