@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "sizes.hpp"
+#include "problems.hpp"
 
 namespace bench {
 namespace {

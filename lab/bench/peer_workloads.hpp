@@ -12,7 +12,7 @@
 #include <numeric>
 
 #include "harness.hpp"
-#include "sizes.hpp"
+#include "problems.hpp"
 
 namespace bench {
 
@@ -76,8 +76,8 @@ class PeerWorkloads {
 
   static std::int64_t skynet(Runtime& runtime, std::int64_t first, std::int64_t size) {
     if (size == 1) return first;
-    const std::int64_t share = size / fjlab::kSkynetFanOut;
-    std::array<std::int64_t, fjlab::kSkynetFanOut> sums{};
+    const std::int64_t share = size / kSkynetFanOut;
+    std::array<std::int64_t, kSkynetFanOut> sums{};
     Group group(runtime);
     for (std::int64_t& sum : sums) {
       group.spawn([&runtime, &sum, first, share] { sum = skynet(runtime, first, share); });

@@ -9,20 +9,25 @@
 #include <vector>
 
 #include "harness.hpp"
-#include "sizes.hpp"
+#include "problems.hpp"
 #include "workloads/tasks.hpp"
 
 namespace bench {
 namespace {
 
 namespace fj = forkjoin::FORKJOIN_VARIANT;
-using fj::lab::Bare;
+using namespace std::chrono_literals;
+
+// A task of workloads/tasks.hpp, with no instrument on it.
+template <class Task>
+struct Bare final : Task {
+  using Task::Task;
+};
+
+using fj::lab::Count;
 using forkjoin::Latch;
 using Fib = Bare<fj::lab::Fib<Bare>>;
 using Queens = Bare<fj::lab::Queens<Bare, kQueens>>;
-using Skynet = Bare<fj::lab::Skynet<Bare>>;
-using Integrate = Bare<fj::lab::Integrate<Bare>>;
-using namespace std::chrono_literals;
 
 std::int64_t lambdaFib(int n) {
   if (n < 2) return n;
@@ -31,8 +36,53 @@ std::int64_t lambdaFib(int n) {
   return first + second;
 }
 
+class Skynet final : public Count {
+ public:
+  Skynet(std::int64_t first, std::int64_t size) : first_(first), size_(size) {}
+
+  std::int64_t compute() override {
+    if (size_ == 1) return first_;
+    const std::int64_t share = size_ / kSkynetFanOut;
+    std::array<fj::Ref<Skynet>, kSkynetFanOut> children;
+    std::int64_t next = first_;
+    for (auto& child : children) {
+      child = fj::make<Skynet>(next, share);
+      child->fork();
+      next += share;
+    }
+    std::int64_t sum = 0;
+    for (std::size_t left = children.size(); left > 0; --left) sum += children[left - 1]->join();
+    return sum;
+  }
+
+ private:
+  std::int64_t first_;
+  std::int64_t size_;
+};
+
+class Integrate final : public fj::RecursiveTask<double> {
+ public:
+  explicit Integrate(Strip strip) : strip_(strip) {}
+
+  double compute() override { return areaOf(strip_); }
+
+ private:
+  static double areaOf(const Strip& strip) {
+    const Strip left = strip.leftHalf();
+    const Strip right = strip.rightHalf();
+    const double refined = left.area() + right.area();
+    if (strip.isAccurate(refined)) return refined;
+    const auto forked = fj::make<Integrate>(left);
+    forked->fork();
+    const double own = areaOf(right);
+    return forked->join() + own;
+  }
+
+  Strip strip_;
+};
+
 // Joins the oldest fork first, which is never on top of the deque.
-class Buried final : public fj::lab::Count {
+class Buried final : public Count {
  public:
   std::int64_t compute() override {
     std::int64_t sum = 0;

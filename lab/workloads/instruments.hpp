@@ -106,7 +106,7 @@ class CountingWorker final : public ForkJoinWorkerThread {
   Counters counters_;
 };
 
-// For the tasks of tasks.hpp, in place of `Bare`.
+// Adds the counting to one of the tasks of tasks.hpp.
 template <class Task>
 class Counting final : public Task {
  public:

@@ -1,7 +1,6 @@
 // The parts of each problem that its parallel and serial solutions share.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,7 +11,6 @@
 namespace fjlab {
 
 constexpr int kSubmitterThreads = 8;
-constexpr int kSkynetFanOut = 10;
 
 // A number below 2^24 that looks random. Sums of them stay exact in any JSON reader.
 constexpr Number scramble(Number value) {
@@ -52,28 +50,6 @@ struct Board {
   [[nodiscard]] Board with(unsigned square) const {
     return {columns | square, (rising | square) << 1, (falling | square) >> 1};
   }
-};
-
-// One trapezium under (x^2 + 1)x, which is halved until its area stops changing.
-struct Strip {
-  double left;
-  double right;
-  double leftHeight;
-  double rightHeight;
-
-  static double height(double x) { return (x * x + 1) * x; }
-  static Strip whole() { return {0, kEnd, height(0), height(kEnd)}; }
-
-  [[nodiscard]] double area() const { return (leftHeight + rightHeight) * (right - left) / 2; }
-  [[nodiscard]] double middle() const { return (left + right) / 2; }
-  [[nodiscard]] Strip leftHalf() const { return {left, middle(), leftHeight, height(middle())}; }
-  [[nodiscard]] Strip rightHalf() const { return {middle(), right, height(middle()), rightHeight}; }
-  [[nodiscard]] bool isAccurate(double refined) const {
-    return std::abs(refined - area()) <= kError;
-  }
-
-  static constexpr double kEnd = 420;
-  static constexpr double kError = 1e-9;
 };
 
 }  // namespace fjlab

@@ -1,7 +1,7 @@
 // The tasks of `fjlab compare` and of the benchmarks, written once for both variants.
 //
-// Each task T is made as an `As<T>`, and makes its children so too. With `Bare` that adds nothing.
-// With `Counting`, from instruments.hpp, each fork, run, join and managed block is counted.
+// Each task T is made as an `As<T>`, and makes its children so too. The benchmarks' `Bare` adds
+// nothing. `Counting`, from instruments.hpp, counts each fork, run, join and managed block.
 #pragma once
 
 #include FORKJOIN_VARIANT_HEADER
@@ -21,11 +21,6 @@ namespace forkjoin::FORKJOIN_VARIANT::lab {
 
 using fjlab::Number;
 using Count = RecursiveTask<Number>;
-
-template <class Task>
-struct Bare final : Task {
-  using Task::Task;
-};
 
 template <class T, class... Arguments>
 Ref<T> forked(Arguments... arguments) {
@@ -90,53 +85,6 @@ class Queens : public Count {
 
  private:
   fjlab::Board board_;
-};
-
-template <template <class> class As>
-class Skynet : public Count {
- public:
-  Skynet(Number first, Number size) : first_(first), size_(size) {}
-
-  Number compute() override {
-    if (size_ == 1) return first_;
-    const Number share = size_ / fjlab::kSkynetFanOut;
-    std::array<Ref<As<Skynet>>, fjlab::kSkynetFanOut> children;
-    Number next = first_;
-    for (auto& child : children) {
-      child = make<As<Skynet>>(next, share);
-      child->fork();
-      next += share;
-    }
-    Number sum = 0;
-    for (std::size_t left = children.size(); left > 0; --left) sum += children[left - 1]->join();
-    return sum;
-  }
-
- private:
-  Number first_;
-  Number size_;
-};
-
-template <template <class> class As>
-class Integrate : public RecursiveTask<double> {
- public:
-  explicit Integrate(fjlab::Strip strip) : strip_(strip) {}
-
-  double compute() override { return areaOf(strip_); }
-
- private:
-  static double areaOf(const fjlab::Strip& strip) {
-    const fjlab::Strip left = strip.leftHalf();
-    const fjlab::Strip right = strip.rightHalf();
-    const double refined = left.area() + right.area();
-    if (strip.isAccurate(refined)) return refined;
-    const auto task = make<As<Integrate>>(left);
-    task->fork();
-    const double own = areaOf(right);
-    return task->join() + own;
-  }
-
-  fjlab::Strip strip_;
 };
 
 // Sorts `numbers` in place, with `scratch` of the same length to merge in.

@@ -1,6 +1,7 @@
-// How much work each benchmark does. Bench.java has the same.
+// The sizes, and the serial parts that only the benchmarks have. Bench.java has the same.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -12,13 +13,13 @@
 namespace bench {
 
 using fjlab::Board;
-using fjlab::Strip;
 
 constexpr int kFib = 32;
 // Eleven times the tasks, to see whether the time for each stays the same.
 constexpr int kLargeFib = 37;
 constexpr int kQueens = 11;
 constexpr std::int64_t kSkynetLeaves = 1'000'000;
+constexpr int kSkynetFanOut = 10;
 constexpr int kItems = 10'000'000;
 constexpr int kSubmissions = 400'000;
 constexpr int kRoundTrips = 20'000;
@@ -52,6 +53,28 @@ struct Items {
 
   const std::int32_t* in;
   std::int32_t* out;
+};
+
+// One trapezium under (x^2 + 1)x, which is halved until its area stops changing.
+struct Strip {
+  double left;
+  double right;
+  double leftHeight;
+  double rightHeight;
+
+  static double height(double x) { return (x * x + 1) * x; }
+  static Strip whole() { return {0, kEnd, height(0), height(kEnd)}; }
+
+  [[nodiscard]] double area() const { return (leftHeight + rightHeight) * (right - left) / 2; }
+  [[nodiscard]] double middle() const { return (left + right) / 2; }
+  [[nodiscard]] Strip leftHalf() const { return {left, middle(), leftHeight, height(middle())}; }
+  [[nodiscard]] Strip rightHalf() const { return {middle(), right, height(middle()), rightHeight}; }
+  [[nodiscard]] bool isAccurate(double refined) const {
+    return std::abs(refined - area()) <= kError;
+  }
+
+  static constexpr double kEnd = 420;
+  static constexpr double kError = 1e-9;
 };
 
 }  // namespace bench
