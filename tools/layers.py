@@ -16,7 +16,9 @@ from pathlib import Path
 from tools.project import ROOT, output_of, run_main
 
 LAYERS = ["port", r"\w+_variant", "explorer", "conformance", "lab"]
-PARTS = {"port": ["base", "memory", "jvm", "api", "lambdas", "pool", "native"]}
+PARTS = {"port": ["base", "memory", "jvm", "api", "lambdas", "pool", "native"],
+         "explorer": ["sim", "search", "trace", "language"],
+         "lab": ["workloads", "bench", "compare", "sweep", "decode", "cite", "diagnose", "cli"]}
 # These choose a back end's header, which port/native/ or explorer/ supplies.
 SEAMS = {Path("port/include/forkjoin") / name
          for name in ("port/base/backend.hpp", "atomic.hpp", "mutex.hpp")}
