@@ -52,9 +52,6 @@ def fjlab_names() -> Iterator[str]:
         flags = ",".join(re.findall(r"^  (-\S+)", text, re.M)).split(",")
         yield from (" ".join(["fjlab", *command, flag]) for flag in flags)
     yield from (f"scenario {name}" for name in scenario_names())
-    for variant in ("jdk7", "jdk8"):
-        methods = json.loads(output_of(FJLAB, "cite", variant, "--list", "--json"))["methods"]
-        yield from (f"cite {variant} {method['name']}" for method in methods)
 
 
 def offered_names() -> set[str]:
