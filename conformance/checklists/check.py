@@ -1,18 +1,15 @@
 """Check that the suite covers every entry of its tables, and the variants every JDK member."""
 
-import argparse
 import re
-import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from conformance.checklists import pages
 from conformance.checklists.declarations import (Row, Test, facts_of, in_port_terms, read_table,
                                                  read_tests, test_sources)
 from tools import catalogue
+from tools.project import RELEASES, ROOT, run_main
 
-VARIANTS = ["jdk7", "jdk8"]
 VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
 # Where both variants inherit public methods from.
 INHERITED = [f"port/include/forkjoin/port/{name}.hpp" for name in (
@@ -51,7 +48,7 @@ def check_outcomes(row: Row, tests: list[Test], excuses: list[Row]) -> Iterator[
     excused = {excuse["part"] for excuse in excuses if excuse["id"] == item}
     if "all" in excused:
         return
-    for variant in VARIANTS:
+    for variant in RELEASES:
         expected = {fact for test in tests for fact in test.facts
                     if item in test.covers and (variant == "jdk8" or test.directory != "jdk8_only")}
         for fact in facts_of(row[variant]):
@@ -93,14 +90,7 @@ def java_names(root: Path, variant: str) -> set[str]:
                                     if row["variant"] == variant for name in row["names"].split())}
 
 
-def check_page(path: Path, text: str, write: bool) -> Iterator[str]:
-    if write:
-        path.write_text(text, encoding="utf-8")
-    elif not path.exists() or path.read_text(encoding="utf-8-sig") != text:
-        yield f"{path.name} is stale: python3 -m conformance.checklists.check --write"
-
-
-def find_problems(root: Path, write: bool) -> Iterator[str]:
+def find_problems(root: Path) -> Iterator[str]:
     tests, problems = read_tests(root)
     excuses = read_table(root, "excused.tsv")
     behaviours = {row["id"]: row for row in catalogue.rows("behaviours.tsv")}
@@ -116,26 +106,16 @@ def find_problems(root: Path, write: bool) -> Iterator[str]:
                               tests)
     for row in behaviours.values():
         yield from check_outcomes(row, tests, excuses)
-    for variant in VARIANTS:
+    for variant in RELEASES:
         yield from check_members(root, variant)
         yield from check_helpers(root, variant)
 
-    differences = root / "docs" / "learn" / "observable-behaviour.md"
-    page = differences.read_text(encoding="utf-8-sig")
-    differing = {name for name, row in behaviours.items() if row["verdict"] == "differs"}
-    for name in sorted(differing ^ set(pages.rows_on_page(page))):
-        yield f"{differences.name} {'omits' if name in differing else 'should not list'} {name}"
-    yield from check_page(differences, pages.differences_page(page, behaviours, tests), write)
 
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true",
-                        help="bring observable-behaviour.md up to date")
-    problems = list(find_problems(Path(__file__).resolve().parents[2], parser.parse_args().write))
+def main() -> bool:
+    problems = list(find_problems(ROOT))
     print("\n".join(problems) or "every entry is covered or excused")
-    return 1 if problems else 0
+    return not problems
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_main("checklists", main)

@@ -18,8 +18,6 @@ GAPS = [
     (QUEUES, '"steals=5"', '"steals=50"', "expects 'steals=5' of jdk7"),
     (QUEUES, '"steals=5"', 'perVariant("steals=5", "steals=5")', "branches on the variant"),
     (QUEUES, "TakingASubmission", "DISABLED_TakingASubmission", "disables a test"),
-    ("conformance/differences/joining_test.cpp", "JoiningAFork", "Renamed", "md is stale"),
-    ("docs/learn/observable-behaviour.md", " ctl_idle ", " ", "omits ctl_idle"),
     ("conformance/checklists/members.tsv", " scan ", " scanned ", "lacks ForkJoinPool.scanned"),
     ("jdk8_variant/scanning.cpp", "  // helper", "", "tryInactivate must be either"),
 ]
@@ -31,12 +29,12 @@ class CheckTest(ScratchCase):
 
     def test_each_planted_gap_is_reported(self) -> None:
         copy = self.scratch
-        for name in ["conformance", "docs", "jdk7_variant", "jdk8_variant", "port"]:
+        for name in ["conformance", "jdk7_variant", "jdk8_variant", "port"]:
             shutil.copytree(ROOT / name, copy / name)
         for name, old, new, complaint in GAPS:
             with self.subTest(complaint):
                 original = (copy / name).read_text(encoding="utf-8")
                 (copy / name).write_text(original.replace(old, new), encoding="utf-8")
-                problems = "\n".join(find_problems(copy, write=False))
+                problems = "\n".join(find_problems(copy))
                 (copy / name).write_text(original, encoding="utf-8")
                 self.assertIn(complaint, problems)

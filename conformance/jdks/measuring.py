@@ -75,7 +75,7 @@ def measure_faults(faults: dict[str, Fault], jdks: list[Jdk]) -> Cells:
 
 
 def measure_differences(differences: dict[str, dict[str, str]], jdks: list[Jdk]) -> Cells:
-    scenarios = {name: Scenario(row["probe"]) for name, row in differences.items() if row["probe"]}
+    scenarios = {name: Scenario(row["probe"]) for name, row in differences.items()}
     jobs = {(name, jdk): jvms.Job(jdk, scenario, range(DIFFERENCE_RUNS))
             for name, scenario in scenarios.items() for jdk in jdks
             if not scenario.obstacle(jdk.feature, False)}

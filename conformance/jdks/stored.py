@@ -12,6 +12,10 @@ def load() -> dict[str, Any]:
     return results
 
 
+def later(results: dict[str, Any]) -> list[str]:
+    return [jdk for jdk in results["releases"] if int(jdk) > 8]
+
+
 def save(results: dict[str, Any]) -> None:
     """A line for each cell keeps the file small and its changes legible."""
     def spell(value: object, depth: int) -> str:

@@ -1,11 +1,12 @@
-"""Check that the manual's tables of later JDKs are whole, and say what the stored results say."""
+"""Check that the stored results are whole, and agree with the catalogue."""
 
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.jdks import installs, measuring, pages, stored, verdicts
+from conformance.jdks import installs, measuring, stored, verdicts
 from tools import catalogue
+from tools.manual import tables as manual
 from tools.project import Unusable, run_main
 
 SAMPLE_JDK = "21"
@@ -13,6 +14,10 @@ SAMPLE_JDK = "21"
 SAMPLE_FAULTS = ("K5", "K12", "K13", "late_get")
 SAMPLE_DIFFERENCES = ("ext_invoke_forking", "inner_submit_queue", "join_buried",
                       "pool_invokeAll_first_throws", "timed_get_zero_interrupted")
+
+
+def probed() -> dict[str, dict[str, str]]:
+    return {name: row for name, row in catalogue.differences().items() if row["probe"]}
 
 
 def judged(results: dict[str, Any]) -> dict[str, Any]:
@@ -24,13 +29,13 @@ def judged(results: dict[str, Any]) -> dict[str, Any]:
                      for jdk, cell in results["faults"][name].items()}
               for name, fault in catalogue.faults().items()}
     differences = {name: {jdk: stamped(row[jdk], verdicts.of_difference(row, jdk)) for jdk in row}
-                   for name in catalogue.differences() for row in [results["differences"][name]]}
+                   for name in probed() for row in [results["differences"][name]]}
     return {**results, "faults": faults, "differences": differences}
 
 
 def gaps(results: dict[str, Any]) -> list[str]:
     return [f"{name} is not measured: ./run jdks --update-tables {name}"
-            for name in [*catalogue.faults(), *catalogue.differences()]
+            for name in [*catalogue.faults(), *probed()]
             if name not in results["faults"] | results["differences"]]
 
 
@@ -51,10 +56,8 @@ def problems(results: dict[str, Any]) -> list[str]:
     if missing := gaps(results):
         return missing
     fresh = judged(results)
-    stale = [page.name for page, text in pages.texts(fresh).items() if text != page.read_text()]
-    return [*contradictions(fresh),
-            *(f"{name} is stale: python3 -m conformance.jdks.tables --write"
-              for name in stale + [stored.FILE.name] * (fresh != results))]
+    stale = f"{stored.FILE.name} is stale: python3 -m conformance.jdks.tables --write"
+    return [*contradictions(fresh), *[stale] * (fresh != results)]
 
 
 def report(found: list[str], otherwise: str) -> bool:
@@ -65,9 +68,9 @@ def report(found: list[str], otherwise: str) -> bool:
 def write(results: dict[str, Any]) -> bool:
     if not gaps(results):
         results = judged(results)
-        for page, text in pages.texts(results).items():
-            page.write_text(text)
     stored.save(results)
+    if not gaps(results):
+        manual.write()
     return report(problems(results), "the tables are up to date")
 
 
@@ -79,7 +82,7 @@ def measure(names: list[str], jdks: list[installs.Jdk]) -> dict[str, measuring.C
     return {"faults": measuring.measure_faults(
                 {name: faults[name] for name in names if name in faults}, jdks),
             "differences": measuring.measure_differences(
-                {name: differences[name] for name in names if name in differences}, jdks)}
+                {name: row for name, row in probed().items() if name in names}, jdks)}
 
 
 def update(names: list[str]) -> bool:
@@ -87,7 +90,7 @@ def update(names: list[str]) -> bool:
     releases = {jdk.name: jdk.release for jdk in jdks}
     if names and releases != stored.load()["releases"]:
         raise Unusable("the other rows were measured on other releases, so update them all")
-    measured = measure(names or [*catalogue.faults(), *catalogue.differences()], jdks)
+    measured = measure(names or [*catalogue.faults(), *probed()], jdks)
     results = stored.load() | {"releases": releases}
     for section, rows in measured.items():
         results[section] |= rows
@@ -96,7 +99,7 @@ def update(names: list[str]) -> bool:
 
 def check() -> bool:
     known = stored.load()
-    if found := problems(known):
+    if found := problems(known) + manual.problems():
         return report(found, "")
     jdk = installs.find(SAMPLE_JDK)
     sample = measure([*SAMPLE_FAULTS, *SAMPLE_DIFFERENCES], [jdk])

@@ -53,11 +53,11 @@ class StoredResults(unittest.TestCase):
         del self.results["differences"]["join_buried"]
         self.assertIn("join_buried is not measured", tables.problems(self.results)[0])
 
-    def test_a_sighting_overrules_a_reading_and_outdates_the_page(self) -> None:
+    def test_a_sighting_overrules_a_reading_and_outdates_the_verdict(self) -> None:
         self.results["faults"]["K5"]["11"]["real"]["K5"]["found"] = {"stranded": 1}
         found = "\n".join(tables.problems(self.results))
         self.assertIn("K5 was seen on JDK 11, but its index says 'fixed'", found)
-        self.assertIn("faults-by-jdk.md is stale", found)
+        self.assertIn("results.json is stale", found)
 
 
 if __name__ == "__main__":

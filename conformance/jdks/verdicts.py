@@ -1,6 +1,5 @@
 """What a cell's measurements allow one to say."""
 
-from operator import itemgetter
 from typing import Any
 
 from tools.catalogue import Fault
@@ -8,11 +7,8 @@ from tools.catalogue import Fault
 Cell = dict[str, Any]
 
 
-def hits(fault: Fault, probes: dict[str, Cell]) -> dict[str, tuple[str, int]]:
-    """For each scenario that showed the fault, its commonest symptom and how often."""
-    symptoms = {name: [(kind, count) for kind, count in probe["found"].items()
-                       if kind in fault.symptoms[name]] for name, probe in probes.items()}
-    return {name: max(seen, key=itemgetter(1)) for name, seen in symptoms.items() if seen}
+def shows(fault: Fault, probes: dict[str, Cell]) -> bool:
+    return any(kind in fault.symptoms[name] for name in probes for kind in probes[name]["found"])
 
 
 def reading(fault: Fault, jdk: str) -> Cell | None:
@@ -22,13 +18,24 @@ def reading(fault: Fault, jdk: str) -> Cell | None:
 
 def of_fault(fault: Fault, jdk: str, cell: Cell) -> str:
     """A run outweighs a reading of the source, and only a reading can say "fixed"."""
-    if hits(fault, cell["real"]) or cell.get("example", "").startswith("FAULT"):
+    if shows(fault, cell["real"]) or cell.get("example", "").startswith("FAULT"):
         return "present"
-    if hits(fault, cell["scheduled"]):
+    if shows(fault, cell["scheduled"]):
         return "lead"
     if source := reading(fault, jdk):
         return str(source["verdict"])
     return "not found" if cell["real"] or cell["scheduled"] else "not tested"
+
+
+def in_words(fault: Fault, jdk: str, cell: Cell) -> str:
+    verdict = cell["verdict"]
+    if verdict == "fixed":
+        return f"fixed by {(reading(fault, jdk) or {})['by']}"
+    if verdict == "not found":
+        schedules, runs = (sum(probe["runs"] for probe in cell[mode].values())
+                           for mode in ("scheduled", "real"))
+        return "not found in " + (f"{schedules:,} schedules" if schedules else f"{runs:,} runs")
+    return str(verdict)
 
 
 def facts(cell: Cell) -> dict[str, list[str]]:
@@ -39,7 +46,7 @@ def facts(cell: Cell) -> dict[str, list[str]]:
 
 def of_difference(row: dict[str, Cell], jdk: str) -> str:
     if not row[jdk]["runs"]:
-        return "API absent" if row["8"]["runs"] else "not tested"
+        return "API absent"
     own = facts(row[jdk])
     if any(len(values) > 1 for values in own.values()):
         return "varies"

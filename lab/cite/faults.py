@@ -45,9 +45,7 @@ def repaired(name: str, fault: Fault, designs: list[Design]) -> Json:
 
 
 def of_later_jdks_only(fault: Fault) -> Json:
-    remarks = [each["reason"] for each in fault.source if each["verdict"] == "remark"]
-    summary = " ".join(each[0].upper() + each[1:] for each in remarks)
-    return {"summary": f"{summary} Neither JDK 7 nor JDK 8 has shown it.".strip(), "source": []}
+    return {"summary": f"{fault.cause} Neither JDK 7 nor JDK 8 has shown it.", "source": []}
 
 
 def entries(designs: list[Design]) -> Iterator[Json]:

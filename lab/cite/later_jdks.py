@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from conformance.jdks import pages, stored
+from conformance.jdks import stored, verdicts
 from lab.cite.sources import Json, StaleMap
 from tools import catalogue
 from tools.manual.tables import listed
@@ -14,7 +14,7 @@ from tools.manual.tables import listed
 RESULTS = stored.load()
 FAULTS = catalogue.faults()
 SCENARIOS = catalogue.scenarios()
-LATER = [jdk for jdk in RESULTS["releases"] if int(jdk) > 8]
+LATER = stored.later(RESULTS)
 
 
 def grouped(texts: dict[str, str]) -> str:
@@ -34,7 +34,7 @@ def of_fault(name: str) -> list[Json]:
     if all(cell["verdict"] == "not tested" for cell in cells.values()):
         return []
     others = {jdk: "seen only under the scheduler" if cell["verdict"] == "lead"
-              else pages.fault_cell(FAULTS[name], jdk, cell)
+              else verdicts.in_words(FAULTS[name], jdk, cell)
               for jdk, cell in cells.items() if cell["verdict"] != "present"}
     return [fact(name, f"The fault {name}, \"{FAULTS[name].title}\",",
                  [jdk for jdk in LATER if jdk not in others], grouped(others))]
@@ -46,7 +46,7 @@ def of_differences(variant: str, names: Iterable[str]) -> list[Json]:
     for name in names:
         row = RESULTS["differences"].get(name)
         if row is None or not row[variant[-1]]["runs"]:
-            raise StaleMap(f"behaviour-by-jdk.md has no measurement of {name} on {variant}")
+            raise StaleMap(f"results.json has no measurement of {name} on {variant}")
         about = json.loads(SCENARIOS[name.lower()].read_text())["about"]
         others = {jdk: row[jdk]["verdict"].replace("neither", "as neither 7 nor 8") for jdk in LATER
                   if row[jdk]["verdict"] != f"as {variant[-1]}"}

@@ -16,9 +16,12 @@ ID = re.compile(r"\bJ[78]-[A-Z]+-\d+\b")
 SOURCES = ["port", "jdk7_variant", "jdk8_variant", "explorer", "conformance", "lab"]
 
 
+def anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+
+
 def anchors_of(page: Path) -> set[str]:
-    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.M)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return set(map(anchor_of, re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.M)))
 
 
 def dead_links(page: Path) -> Iterator[str]:
