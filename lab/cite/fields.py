@@ -12,8 +12,8 @@ from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_rows, r
 PARTS = ["Ring", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
 ABSENT = read_rows(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
 NO_MEMBER = {
-    "class": "The class itself, outside its methods and fields. The manual's docs/learn/{}.md "
-             "describes the design.",
+    "class": "The class itself, outside its methods and fields. The manual's "
+             "docs/learn/mechanisms.md describes the design.",
     "initializer": "It gives the class's static fields their values, when the class is first used.",
 }
 
@@ -67,7 +67,7 @@ def field_entry(design: Design, member: Member, row: Row, members: list[Member])
 def outline_entry(design: Design, member: Member) -> Json:
     classes = [each for home in member.homes for each in design.find(f"::{home}", "class")]
     return {"kind": member.kind, "variant": design.variant, "name": member.full_name,
-            "summary": NO_MEMBER[member.kind].format(design.variant), "java": member.java(),
+            "summary": NO_MEMBER[member.kind], "java": member.java(),
             "source": [each.place() for each in classes[:1] if member.kind == "class"]}
 
 

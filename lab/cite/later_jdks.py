@@ -4,17 +4,20 @@ import functools
 import itertools
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from conformance.jdks import stored, verdicts
 from lab.cite.sources import Json, StaleMap
 from tools import catalogue
-from tools.manual.tables import listed
 
 RESULTS = stored.load()
 FAULTS = catalogue.faults()
 SCENARIOS = catalogue.scenarios()
 LATER = stored.later(RESULTS)
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def grouped(texts: dict[str, str]) -> str:

@@ -49,12 +49,11 @@ class LearnTest(FjlabCase):
             self.assertRegex(accesses[step], f"^{re.escape(said).replace('…', '.*')}$", step)
 
     def test_each_row_of_an_interleaving_is_that_step_of_its_run(self) -> None:
-        for name, count in (("races", 6), ("walkthroughs", 3)):
-            quotes = list(lessons.quotes(lessons.page(name), "table"))
-            self.assertEqual(len(quotes), count)
-            for quote in quotes:
-                with self.subTest(command=quote.arguments):
-                    self.check_interleaving(quote)
+        quotes = list(lessons.quotes(lessons.page("races"), "table"))
+        self.assertEqual(len(quotes), 9)
+        for quote in quotes:
+            with self.subTest(command=quote.arguments):
+                self.check_interleaving(quote)
 
     def test_the_table_of_masks_has_every_constant_with_its_value(self) -> None:
         section = lessons.page("glossary").partition("## Masks and shifts")[2]

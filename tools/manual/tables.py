@@ -15,16 +15,12 @@ from tools.project import ROOT, run_main
 
 DIFFERENCES = ROOT / "docs" / "learn" / "observable-behaviour.md"
 PAGES = [DIFFERENCES, *(ROOT / "docs" / f"{name}.md" for name in (
-    "learn/defects", "learn/jdk8-to-today", "tools/cite", "tools/compare-command"))]
+    "learn/defects", "learn/jdk8-to-today", "tools/cite", "tools/fjlab"))]
 BLOCK = re.compile(r"(<!-- (generated|rows): ([^>]*) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [headings, ["---"] * len(headings), *rows])
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def link(text: str, file: Path) -> str:
@@ -45,10 +41,8 @@ def fault_row(name: str, fault: catalogue.Fault, cells: dict[str, verdicts.Cell]
 
 
 def fault_section(name: str, fault: catalogue.Fault) -> str:
-    changes = listed([f"`{row}`" for row in fault.changes])
     commands = "".join(f"./run {command}\n" for command in fault.commands)
-    parts = [f"### {heading(name, fault)}", fault.cause,
-             fault.repair + (changes and f" Changes {changes}."), "\n".join(fault.details),
+    parts = [f"### {heading(name, fault)}", fault.cause, fault.repair, "\n".join(fault.details),
              commands and f"```sh\n{commands}```"]
     return "\n\n".join(filter(None, parts)) + "\n"
 
