@@ -39,7 +39,10 @@ endforeach()
 forkjoin_library(sim ${own_sources} designs.cpp ${shared_sources})
 # A page shows the line of each step, so the library carries the sources that make steps.
 file(GLOB viewer_files CONFIGURE_DEPENDS viewer/*.html viewer/*.css viewer/*.js)
-forkjoin_embed(forkjoin_sim viewerAndSources ${PROJECT_SOURCE_DIR} ${viewer_files} ${shared_sources})
+file(GLOB inline_sources CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/*_variant/include/forkjoin/*/fork_and_join.hpp)
+forkjoin_embed(forkjoin_sim viewerAndSources ${PROJECT_SOURCE_DIR}
+  ${viewer_files} ${shared_sources} ${inline_sources})
 target_include_directories(forkjoin_sim PRIVATE . ${FORKJOIN_GENERATED})
 target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
 target_link_libraries(forkjoin_sim PUBLIC Threads::Threads PRIVATE ${system_libraries})

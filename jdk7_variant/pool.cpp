@@ -4,7 +4,6 @@
 #include <forkjoin/port/pool/pool_handle_members.hpp>
 
 #include <algorithm>
-#include <memory>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 namespace {
@@ -58,9 +57,8 @@ Long sumOverWorkers(const PoolCore& pool, Measure measure,
 
 PoolCore::PoolCore(PoolOptions given, int number)
     : Object(port::Kind::pool),
-      Ring(static_cast<const Object&>(*this)),
-      submissionQueue(*this, "submissionQueue",
-                      std::make_unique<TaskArray>(INITIAL_QUEUE_CAPACITY)),
+      TaskRing(static_cast<const Object&>(*this)),
+      submissionQueue(*this, "submissionQueue", TaskArray::withLength(INITIAL_QUEUE_CAPACITY)),
       ctl(*this, "ctl", Ctl::withNoWorkers(given.parallelism)),
       workers(*this, "workers", &firstRegistry_),
       parallelism(given.parallelism),
@@ -160,7 +158,7 @@ void ForkJoinPool::shutdown() {
 
 std::vector<Ref<ForkJoinTaskBase>> ForkJoinPool::shutdownNow() {
   const auto pool = core();
-  pool->threads->flags.isStopped.store(true);  // not in Java: for the lambda forms
+  pool->threads->flags.stop();  // not in Java: for the lambda forms
   pool->shutdown.setVolatile(true);
   pool->tryTerminate(true);
   return {};

@@ -37,11 +37,8 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
-// added/description.cpp
-extern const about::Description kDescription;
-
 // Null unless the calling thread is a worker of this design.
-inline Worker* currentWorker() { return port::currentWorkerState<Worker>(kDescription); }
+inline Worker* currentWorker() { return static_cast<Worker*>(WorkerBase::current()); }
 
 // Adds to a counter the way JDK 7 does, with a read and a CAS until that succeeds.
 inline Int addWithCas(port::Field<Int>& counter, Int delta, port::Site site = port::Site::here()) {
@@ -51,8 +48,8 @@ inline Int addWithCas(port::Field<Int>& counter, Int delta, port::Site site = po
   }
 }
 
-// Its `Ring` is the submission queue's.
-class PoolCore final : public port::Counted, public port::Object, public Ring {
+// Its `TaskRing` is the submission queue's.
+class PoolCore final : public port::Counted, public port::Object, public TaskRing {
  public:
   // Of the submission queue.
   static constexpr Int INITIAL_QUEUE_CAPACITY = 8;

@@ -4,41 +4,40 @@
 #include "pool_core.hpp"
 
 #include <algorithm>
-#include <memory>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
 // J7-SIZE-1: a thread that looks for work in a queue that is not its own reads `queueBase` before
 // `queueTop`. The volatile read keeps the plain one after it, and a stale `queueBase` can only make
 // the queue look longer, so a queue that had a task throughout never looks empty.
-Int Ring::negativeSize(port::Site site) const {  // helper
+Int TaskRing::negativeSize(port::Site site) const {  // helper
   const Int oldBase = queueBase.getVolatile(site);
   return oldBase - queueTop.getPlain(site);
 }
 
-bool Ring::hasTasks(port::Site site) const { return negativeSize(site) != 0; }  // helper
+bool TaskRing::hasTasks(port::Site site) const { return negativeSize(site) != 0; }  // helper
 
-Ring::Front Ring::findFront(const ArrayField& array, port::Site site) const {  // helper
+TaskRing::Front TaskRing::findFront(const ArrayField& array, port::Site site) const {  // helper
   const Int position = queueBase.getVolatile(site);
   if (position == queueTop.getPlain(site)) return {};
   return {array.getPlain(site), position};
 }
 
 // The slot was read after `queueBase`, so it may belong to a later lap of the ring (J7-DEQUE-2).
-TaskRef Ring::takeAtBase(Front front, TaskSighting task, port::Site site) {  // helper
+TaskRef TaskRing::takeAtBase(Front front, TaskSighting task, port::Site site) {  // helper
   if (!task || queueBase.getVolatile(site) != front.position) return {};
   TaskRef taken = front.slot().compareAndClearAtBase(task, queueBase, front.position, site);
   if (taken) queueBase.setVolatile(front.position + 1, site);
   return taken;
 }
 
-TaskArray& Ring::grow(ArrayField& array, Int initialCapacity, Int maximumCapacity) {  // helper
+TaskArray& TaskRing::grow(ArrayField& array, Int initialCapacity, Int maximumCapacity) {  // helper
   TaskArray* const outgrown = array.getPlain();
   const Int size = outgrown == nullptr ? initialCapacity : outgrown->length() << 1;
   const Int limit = port::maximumCapacity(maximumCapacity.value());
   if (size > limit) port::throwQueueFull(limit);
 
-  TaskArray& grown = array.setPlain(std::make_unique<TaskArray>(std::max(size, initialCapacity)));
+  TaskArray& grown = array.setPlain(TaskArray::withLength(std::max(size, initialCapacity)));
   const Int oldTop = queueTop.getPlain();
   if (outgrown == nullptr) return grown;
 
@@ -54,20 +53,22 @@ TaskArray& Ring::grow(ArrayField& array, Int initialCapacity, Int maximumCapacit
 }
 
 // A trace names it as its thread, since in Java the two are one object.
+WorkerBase::WorkerBase(PoolCore& containingPool, const port::Object& owningThread)
+    : Object(owningThread.identity()), TaskRing(owningThread), pool(containingPool) {}
+WorkerBase::~WorkerBase() = default;  // helper
+
 Worker::Worker(PoolCore& containingPool, port::ThreadRecord& owningThread)
-    : Object(owningThread.identity()),
-      Ring(static_cast<const Object&>(owningThread)),
-      pool(containingPool),
+    : WorkerBase(containingPool, owningThread),
       thread(&owningThread),
       locallyFifo(containingPool.locallyFifo) {}
 
 void Worker::allocateQueue() {                 // helper
   if (pool.repairs.keepsDeque(*this)) return;  // Repair K21
   const Int capacity = port::initialCapacity(INITIAL_QUEUE_CAPACITY.value());
-  queue.setPlain(std::make_unique<TaskArray>(capacity));
+  queue.setPlain(TaskArray::withLength(capacity));
 }
 
-TaskArray& Worker::growQueue() {
+TaskArray& WorkerBase::growQueue() {
   return grow(queue, port::initialCapacity(INITIAL_QUEUE_CAPACITY.value()), MAXIMUM_QUEUE_CAPACITY);
 }
 
@@ -76,34 +77,7 @@ Int Worker::getQueueSize(port::Site site) const {
   return oldTop - queueBase.getVolatile(site);
 }
 
-void Worker::pushTask(ForkJoinTaskBase& task) {
-  TaskArray* const slots = queue.getPlain();
-  if (slots == nullptr) [[unlikely]] {
-    pool.repairs.pushOnNewDeque(*this, task);  // Repair K21
-    return;  // an override of `onStart` did not call the base version
-  }
-  const Int oldTop = queueTop.getPlain();
-  if (isFull(*slots, oldTop)) return pushOnFullQueue(task);  // not in Java
-
-  // The ordered store publishes the task's fields to whoever finds it in the slot.
-  slots->at(oldTop).putOrdered(TaskRef::lend(task));
-  queueTop.setPlain(oldTop + 1);
-
-  // With more tasks than that, someone has been signalled already, and passes the signal on.
-  const Int oldSize = oldTop - queueBase.getVolatile();
-  if (oldSize <= 2) {
-    pool.signalWork();
-  } else if (oldSize == slots->mask()) {
-    growQueue();
-  }
-}
-
-TaskRef Worker::takeAtTop(TaskArray& slots, Int position, TaskSighting task,
-                          port::Site site) {  // helper
-  TaskRef taken = slots.at(position).compareAndClear(task, site);
-  if (taken) queueTop.setPlain(position, site);
-  return taken;
-}
+void WorkerBase::signalPush() { pool.signalWork(); }  // helper
 
 TaskRef Worker::popTask() {
   TaskArray* const slots = queue.getPlain();
@@ -116,20 +90,6 @@ TaskRef Worker::popTask() {
     if (!seen) return {};  // a thief has the last task
     if (TaskRef taken = takeAtTop(*slots, oldTop - 1, seen)) return taken;
   }
-}
-
-// Takes `task` back if it is still the newest entry.
-TaskRef Worker::unpushTask(ForkJoinTaskBase& task) {
-  TaskArray* const slots = queue.getPlain();
-  if (slots == nullptr) [[unlikely]] {
-    return {};
-  }
-
-  const Int oldTop = queueTop.getPlain();
-  if (oldTop == queueBase.getVolatile()) [[unlikely]] {
-    return {};
-  }
-  return takeAtTop(*slots, oldTop - 1, &task);
 }
 
 // One attempt at the oldest task.

@@ -24,8 +24,6 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 
-class PoolCore;
-
 using TaskArray = port::TaskArray<ForkJoinTaskBase>;
 using ArrayField = port::ArrayField<ForkJoinTaskBase>;
 using TaskRef = Ref<ForkJoinTaskBase>;
@@ -33,52 +31,8 @@ using TaskSighting = port::Sighting<ForkJoinTaskBase>;
 using Registry = port::Registry<Worker>;
 using WorkerPtr = port::HazardPtr<Worker>;
 
-// The two indices and their protocol, which the pool's submission queue and each deque share.
-class Ring {
+class alignas(port::kContended) Worker final : public port::HazardObject, public WorkerBase {
  public:
-  explicit Ring(const port::Object& owner)
-      : queueBase(owner, "queueBase"), queueTop(owner, "queueTop") {}
-
-  // The oldest entry of a queue that did not look empty.
-  struct Front {
-    TaskArray* slots = nullptr;
-    Int position;
-
-    explicit operator bool() const { return slots != nullptr; }
-    [[nodiscard]] auto slot() const { return slots->at(position); }
-  };
-
-  // `queueBase` is read first (J7-SIZE-1).
-  [[nodiscard]] bool hasTasks(port::Site site = port::Site::here()) const;
-  [[nodiscard]] Int negativeSize(port::Site site = port::Site::here()) const;
-  [[nodiscard]] Front findFront(const ArrayField& array,
-                                port::Site site = port::Site::here()) const;
-
-  // The caller has read `task` from the front's slot.
-  TaskRef takeAtBase(Front front, TaskSighting task, port::Site site = port::Site::here());
-
-  // No steps.
-  [[nodiscard]] Int inspectSize() const { return queueTop.inspect() - queueBase.inspect(); }
-  [[nodiscard]] bool isFull(const TaskArray& slots, Int top) const {
-    return top - queueBase.inspect() > slots.mask();
-  }
-
-  // Written by whoever has just won the slot that it points at (J7-DEQUE-2).
-  port::Field<Int> queueBase;
-  // Written by a deque's owner, or by the holder of `submissionLock`.
-  port::Field<Int, port::PlainMode::publishing> queueTop;
-
- protected:
-  // For the one thread that may push.
-  TaskArray& grow(ArrayField& array, Int initialCapacity, Int maximumCapacity);
-};
-
-class alignas(port::kContended) Worker final : public port::HazardObject,
-                                               public port::Object,
-                                               public Ring {
- public:
-  static constexpr Int INITIAL_QUEUE_CAPACITY = 1 << 13;
-  static constexpr Int MAXIMUM_QUEUE_CAPACITY = 1 << 24;
   // How many times a joiner tries to help before it blocks, and how far it follows a chain.
   static constexpr Int MAX_HELP = 16;
 
@@ -92,8 +46,6 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
 
   // queue.cpp, for the owner
   void allocateQueue();
-  void pushTask(ForkJoinTaskBase& task);
-  TaskRef unpushTask(ForkJoinTaskBase& task);
   TaskRef pollLocalTask();
   [[nodiscard]] TaskRef peekTask() const;
   [[nodiscard]] Int getQueueSize(port::Site site = port::Site::here()) const;
@@ -111,8 +63,6 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
   // added/lifetime.cpp
   [[nodiscard]] bool holdsAnyTask() const;  // no step
 
-  ArrayField queue{*this, "queue"};  // written by the owner
-  PoolCore& pool;
   const Ref<port::ThreadRecord> thread;
 
   // Every scan reads the fields above. Those below change with each task, so they are kept apart.
@@ -139,12 +89,8 @@ class alignas(port::kContended) Worker final : public port::HazardObject,
  private:
   enum class Help { emptied, finished };
 
-  [[gnu::noinline]] TaskArray& growQueue();
-  [[gnu::cold, gnu::noinline]] void pushOnFullQueue(ForkJoinTaskBase& task);
   TaskRef popTask();
   TaskRef locallyDeqTask();
-  TaskRef takeAtTop(TaskArray& slots, Int position, TaskSighting task,
-                    port::Site site = port::Site::here());
 
   Int nextSeed();
   WorkerPtr findVictim(const Registry& workers);

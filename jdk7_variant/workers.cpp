@@ -10,10 +10,10 @@ void PoolCore::addWorker() {
   Ref<ForkJoinWorkerThread> worker;
   const Ref<port::Failure> failure = port::attempt([&] { worker = askFactory(); });
   if (worker) {
-    Worker& state = *worker->worker_;
+    WorkerBase& state = *worker->worker_;
     const Ref<port::Failure> refusal =
         port::attempt([&] { worker->start(*threads, options.stackSize, kDescription, &state); });
-    if (refusal && repairs.takesBack(state, *refusal, asSpare)) return;  // Repair K7
+    if (refusal && repairs.takesBack(*worker->worker_, *refusal, asSpare)) return;  // Repair K7
     if (refusal) refusal->rethrow();
     return;
   }

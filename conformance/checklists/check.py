@@ -86,8 +86,9 @@ def check_helpers(root: Path, variant: str) -> Iterator[str]:
 
 
 def java_names(root: Path, variant: str) -> set[str]:
-    return {"PoolCore", "Worker", *(name for row in read_table(root, "members.tsv")
-                                    if row["variant"] == variant for name in row["names"].split())}
+    return {"PoolCore", "Worker", "WorkerBase", "WorkQueueBase",
+            *(name for row in read_table(root, "members.tsv")
+              if row["variant"] == variant for name in row["names"].split())}
 
 
 def find_problems(root: Path) -> Iterator[str]:

@@ -131,5 +131,27 @@ TEST_F(LambdaCost, AFailureElsewhereDoesNotSlowNestedWork) {
   }));
 }
 
+TEST_F(LambdaCost, AFailureOrAStopSlowsOtherFormsOnlyWhileItsOwnerLives) {
+  const auto seeAlarm = [&](const char* when) { see(when, port::Alarm::isRaised()); };
+  {
+    fj::TaskGroup group(*pool());
+    group.cancel();
+    group.cancel();
+    seeAlarm("cancelled");
+    port::attempt([&] { group.join(); });
+    seeAlarm("joined");
+  }
+  inside([&] { port::attempt([&] { fj::parallelInvoke([] { throw Boom(); }, count); }); });
+  seeAlarm("thrown");
+  {
+    fj::ForkJoinPool stopped(1);
+    stopped.shutdownNow();
+    stopped.shutdownNow();
+    seeAlarm("stopped");
+  }
+  seeAlarm("destroyed");
+  expectSeen("cancelled=true; joined=false; thrown=false; stopped=true; destroyed=false");
+}
+
 }  // namespace
 }  // namespace conformance

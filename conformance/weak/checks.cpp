@@ -1,7 +1,9 @@
 // The checks of port/ by itself. Usage: weak_checks NAME|DESIGN.NAME SCHEDULES.
 #include "checks.hpp"
 
+#include <forkjoin/port/jvm/ref_field.hpp>
 #include <forkjoin/port/jvm/registry.hpp>
+#include <forkjoin/port/jvm/task_array.hpp>
 #include <forkjoin/port/memory/counted_word.hpp>
 #include <forkjoin/port/memory/hazard.hpp>
 #include <forkjoin/thread.hpp>
@@ -72,6 +74,7 @@ void aKeptGuardKeepsItsObjectAlive() {
 
 // Its destructor writes what its owners read, so one that is early races, and is counted.
 struct Mortal final : port::Counted {
+  friend bool isQuickToDelete(const Mortal& /*object*/) { return true; }
   explicit Mortal(weak::Data& deathsSoFar) : deaths(deathsSoFar) {}
   ~Mortal() override {
     data.write(0);
@@ -80,6 +83,7 @@ struct Mortal final : port::Counted {
   weak::Data data{1};
   weak::Data& deaths;
 };
+static_assert(port::DeletableInline<Mortal>);
 
 void use(const Ref<Mortal>& owner) { require(!owner || owner->data.read() == 1, "it has died"); }
 
@@ -102,11 +106,73 @@ void aLentObjectDiesOnceAndLast() {
       own = nullptr;
       own = slot.load();
     }
-    if (Ref<Mortal> unpushed = kJoins ? slot.exchange(nullptr) : nullptr) unpushed.giveBack();
+    if (Ref<Mortal> unpushed = kJoins ? slot.exchange(nullptr) : nullptr) {
+      unpushed.giveBack();
+      slot.fill<std::memory_order_release>(Ref<Mortal>::lend(*own));  // it may be lent again
+    }
     use(std::exchange(own, nullptr));
   }
   use(slot.exchange(nullptr));
   require(deaths.read() == 1, "it has leaked, or died twice");
+}
+
+// The maker lets go last or first. It has lent nothing, so it may take the quick way to delete.
+void aMakerDeletesOnlyWhatIsItsOwn() {
+  weak::Data deaths;
+  port::becomeLender();
+  {
+    Ref<Mortal> own = make<Mortal>(deaths);
+    const Thread other([copy = own]() mutable { use(std::exchange(copy, nullptr)); });
+    use(std::exchange(own, nullptr));
+  }
+  require(deaths.read() == 1, "it has leaked, or died twice");
+}
+
+using Entry = Payload<port::Counted>;
+
+// An owner digs through its deque, and reads an entry that a thief may be taking and freeing.
+void anEntryIsReadWhileItLives() {
+  const auto array = port::TaskArray<Entry>::withLength(1);
+  const Ref<Entry> sought = make<Entry>();
+  array->at(0).putOrdered(make<Entry>());
+  const Thread thief([&] { static_cast<void>(array->at(0).getAndClear()); });
+  array->at(0).getPlainAndRead(
+      *sought, [](const Entry& entry) { require(entry.data.read() == 1, "it has died"); });
+}
+
+// A thief stalls for a lap of the ring, and the same address comes back to the slot that it saw.
+void aLappedThiefTakesNothing() {
+  const port::Object ring(port::Kind::queue);
+  port::Field<port::Int> base(ring, "base");
+  const auto array = port::TaskArray<Entry>::withLength(1);
+  const Ref<Entry> entry = make<Entry>();
+  std::array<bool, 2> hasTaken{};
+  const auto takeFirst = [&](bool& taken) {
+    const auto seen = array->at(0).getVolatile();
+    taken = seen && base.getVolatile() == 0 && array->at(0).compareAndClearAtBase(seen, base, 0);
+    if (taken) base.setVolatile(1);
+  };
+  array->at(0).putOrdered(entry);
+  {
+    const Thread thief([&] { takeFirst(hasTaken[0]); });
+    takeFirst(hasTaken[1]);
+    if (hasTaken[1]) array->at(1).putOrdered(entry);
+  }
+  require(hasTaken[0] != hasTaken[1], "one position was taken twice, or never");
+}
+
+// The owner lets go of a finished task, while another thread clears the field or reads it.
+void aFieldLetsGoOnce() {
+  const port::Object queue(port::Kind::queue);
+  port::RefField<Entry> field(queue, "currentSteal");
+  field.setVolatile(make<Entry>());
+  const Thread canceller([&] {
+    if (const Ref<Entry> held = field.holdVolatile())
+      require(held->data.read() == 1, "it has died");
+    field.setVolatile(nullptr);
+  });
+  field.letGoIf([](const Entry& entry) { return entry.data.read() == 1; });
+  require(!field.inspect(), "the field has kept a finished task");
 }
 
 // Wrong on purpose: each side stores and then loads, with no barrier between the two.
@@ -129,6 +195,10 @@ constexpr std::array kChecks = {
     Check{"pin", aPinnedReadKeepsItsObjectAlive},
     Check{"guard", aGuardKeepsItsObjectAlive},
     Check{"keptGuard", aKeptGuardKeepsItsObjectAlive},
+    Check{"ownDeletion", aMakerDeletesOnlyWhatIsItsOwn},
+    Check{"dig", anEntryIsReadWhileItLives},
+    Check{"lap", aLappedThiefTakesNothing},
+    Check{"letGo", aFieldLetsGoOnce},
     Check{"loan.join", aLentObjectDiesOnceAndLast<true, false>},
     Check{"loan.drop", aLentObjectDiesOnceAndLast<false, false>},
     Check{"loan.sharedJoin", aLentObjectDiesOnceAndLast<true, true>},

@@ -3,6 +3,7 @@
 #include FORKJOIN_VARIANT_INTERNALS
 
 #include <array>
+#include <stdexcept>
 #include <type_traits>
 
 #include "checks.hpp"
@@ -138,9 +139,19 @@ void noBodyOutlivesItsCall() {
   port::attempt([&] { pool.invoke(parent); });
 }
 
+// Nothing else has failed, so only this failure can raise the alarm.
+void aFailureStopsTheNextBody() {
+  fj::ForkJoinPool pool(1);
+  bool hasRun = false;
+  const auto fail = [] { throw std::runtime_error("on purpose"); };
+  port::attempt([&] { pool.invoke([&] { fj::parallelInvoke(fail, [&] { hasRun = true; }); }); });
+  require(!hasRun, "a body began after its sibling had failed");
+}
+
 constexpr std::array kChecks = {
     weak::Check{"lambda", noBodyOutlivesItsCall<false>},
     weak::Check{"lambdaStop", noBodyOutlivesItsCall<true>},
+    weak::Check{"lambdaFailure", aFailureStopsTheNextBody},
     weak::Check{"deque", eachTaskLeavesTheDequeOnce},
     weak::Check{"wake", aSubmissionAlwaysGetsAWorker<false>},
     weak::Check{"wakeExact", aSubmissionAlwaysGetsAWorker<true>},

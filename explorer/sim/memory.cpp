@@ -3,6 +3,8 @@
 
 #include <forkjoin/port/base/observer.hpp>
 
+#include <cstring>
+
 namespace forkjoin::inline simulated::port {
 namespace {
 
@@ -10,11 +12,20 @@ using sim::Machine;
 
 constinit std::uint64_t lastSerial = 0;
 
+// g++ names a function template with its arguments, and clang without.
+const char* withoutTemplateArguments(const char* function) {
+  const char* const arguments = std::strchr(function, '<');
+  if (arguments == nullptr || std::string_view(function).starts_with("operator")) return function;
+  static auto& names = *new std::map<const char*, std::string>();  // reports outlive any run
+  return names.try_emplace(function, function, arguments).first->second.c_str();
+}
+
 }  // namespace
 
 Identity::Identity(Kind ofKind) : serial(++lastSerial), kind(ofKind) {}
 
 void beginStep(Site site) {
+  site.function = withoutTemplateArguments(site.function);
   if (Machine* const machine = Machine::stepping()) {
     machine->awaitTurn(site);
   } else {

@@ -70,7 +70,7 @@ bool Worker::holdsAnyTask() const {
 }
 
 // Only after a failed growth. Java would overwrite the oldest task, whose count would then be lost.
-void Worker::pushOnFullQueue(ForkJoinTaskBase& task) {
+void WorkerBase::pushOnFullQueue(ForkJoinTaskBase& task) {
   growQueue();
   pushTask(task);
 }

@@ -93,10 +93,11 @@ bool Repairs::runsTasksLeftByHook(Worker& self) const {
 }
 
 // K21: only the base version of `onStart` makes the deque. Without one, a worker drops its forks.
-void Repairs::pushOnNewDeque(Worker& self, ForkJoinTaskBase& task) const {
-  if (!ledger_.has(Switch::forkWithoutDeque) || !ledger_.act(21, "makes the deque")) return;
-  self.allocateQueue();
-  self.pushTask(task);
+void WorkerBase::pushOnNewDeque(ForkJoinTaskBase& task) {
+  if (!pool.ledger->has(Switch::forkWithoutDeque) || !pool.ledger->act(21, "makes the deque"))
+    return;
+  static_cast<Worker&>(*this).allocateQueue();
+  pushTask(task);
 }
 
 // K21: a later call of that version would drop the deque, with its tasks. Returns true to keep it.

@@ -30,17 +30,16 @@ class Repairs {
   explicit Repairs(PoolCore& pool);
 
   // repairs.cpp
-  void cancelIfStopped();                                                             // K1
-  void startSpareIfAllBlocked(Ctl seen);                                              // K5
-  [[nodiscard]] bool seesSubmission() const;                                          // K8
-  bool blocksWithoutSpare(port::ManagedBlocker& blocker) const;                       // K10
-  void signalIfWorkIsLeft();                                                          // K14
-  void noteDeparture() { ++departures_; }                                             // K15
-  void chooseVersion(Worker& worker) const;                                           // K15
-  bool runsTasksLeftByHook(Worker& self) const;                                       // K19
-  [[gnu::noinline]] void pushOnNewDeque(Worker& self, ForkJoinTaskBase& task) const;  // K21
-  [[nodiscard]] bool keepsDeque(const Worker& self) const;                            // K21
-  void cancelLateForks(Worker& self) const;                                           // K22
+  void cancelIfStopped();                                        // K1
+  void startSpareIfAllBlocked(Ctl seen);                         // K5
+  [[nodiscard]] bool seesSubmission() const;                     // K8
+  bool blocksWithoutSpare(port::ManagedBlocker& blocker) const;  // K10
+  void signalIfWorkIsLeft();                                     // K14
+  void noteDeparture() { ++departures_; }                        // K15
+  void chooseVersion(Worker& worker) const;                      // K15
+  bool runsTasksLeftByHook(Worker& self) const;                  // K19
+  [[nodiscard]] bool keepsDeque(const Worker& self) const;       // K21
+  void cancelLateForks(Worker& self) const;                      // K22
   [[nodiscard]] auto deregisterAtEnd(ForkJoinWorkerThread& thread,
                                      const Ref<port::Failure>& failure) const {  // K22
     return port::Finally([this, &thread, &failure] { deregisterIfMissed(thread, failure); });

@@ -4,7 +4,7 @@
 namespace forkjoin::inline FORKJOIN_BACKEND::jdk7 {
 namespace {
 
-QueueSnapshot snapshotOf(const Ring& ring, const ArrayField& array) {
+QueueSnapshot snapshotOf(const TaskRing& ring, const ArrayField& array) {
   const Int base = ring.queueBase.inspect();
   return port::snapshotOfRing(base, ring.queueTop.inspect(), array, Internals::isDone);
 }

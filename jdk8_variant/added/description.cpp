@@ -157,6 +157,8 @@ constexpr about::Method kMethods[] = {
     {"findStealer", absent, kNoRole, "helpStealer"},
     {"isIntact", absent, kNoRole, "helpStealer"},
     {"runStolenAndItsForks", absent, kNoRole, "helpStealer"},
+    {"signalPush", absent, kNoRole, "push"},
+    {"awaitDone", absent, kNoRole, "doJoin"},
     {"getFailure", absent, kNoRole, "getException"},
     {"propagateException", absent, kNoRole, "internalPropagateException"},
     {"removeAndExec", absent, kNoRole, "tryRemoveAndExec"},

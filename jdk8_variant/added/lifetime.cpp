@@ -61,7 +61,7 @@ bool WorkQueue::holdsAnyTask() const {
 }
 
 // Only after a failed growth. Java would overwrite the oldest task, whose count would then be lost.
-void WorkQueue::pushOnFullQueue(ForkJoinTaskBase& task) {
+void WorkQueueBase::pushOnFullQueue(ForkJoinTaskBase& task) {
   growArray();
   push(task);
 }

@@ -72,8 +72,10 @@ void Repairs::markResting(WorkQueue& self, bool resting) const {
     self.notes.resting.setVolatile(resting);
 }
 
+int Repairs::hostOf(const PoolCore& pool) { return pool.poolNumber + 1; }
+
 void Repairs::noteInvoker(ForkJoinTaskBase& task, const WorkQueue* worker) {
-  noteHost(task, worker != nullptr ? worker->pool.poolNumber : kOutsideHost);
+  noteHost(task, worker != nullptr ? worker->host : kOutsideHost);
 }
 
 // K10: `tryCompensate` refuses for good once the pool is stopping or the worker has deregistered.
@@ -90,10 +92,10 @@ bool Repairs::givesUpOn(const WorkQueue& self, const ForkJoinTaskBase& task, Lon
   const int host = task.host_.load(std::memory_order_relaxed);
   if (ledger_.has(Switch::foreignTaskIsLeftAlone)) {
     const bool isStray = host == kNoHost && !self.scanState.inspect().isScanning();
-    if (millis != port::kForever || (host != pool_.poolNumber && !isStray)) return false;
+    if (millis != port::kForever || (host != hostOf(pool_) && !isStray)) return false;
   }
-  return host == pool_.poolNumber ? ledger_.takePrecaution(10, "cancels the joined task")
-                                  : ledger_.act(10, "cancels a task that the pool was never given");
+  return host == hostOf(pool_) ? ledger_.takePrecaution(10, "cancels the joined task")
+                               : ledger_.act(10, "cancels a task that the pool was never given");
 }
 
 // K10: a joiner waits instead of spinning.
@@ -163,10 +165,11 @@ bool Repairs::hasMovedOn(const WorkQueue& stealer, const ForkJoinTaskBase& subta
 }
 
 // K21: a worker gets its array only after `onStart`, and until then drops what it forks.
-void Repairs::pushOnNewDeque(WorkQueue& self, ForkJoinTaskBase& task) const {
-  if (!ledger_.has(Switch::forkWithoutDeque) || !ledger_.act(21, "makes the deque")) return;
-  self.growArray();
-  self.push(task);
+void WorkQueueBase::pushOnNewDeque(ForkJoinTaskBase& task) {
+  if (!pool.ledger->has(Switch::forkWithoutDeque) || !pool.ledger->act(21, "makes the deque"))
+    return;
+  growArray();
+  push(task);
 }
 
 // K21: in `onStart` a worker is marked as scanning, so it would wait for itself to stop before it

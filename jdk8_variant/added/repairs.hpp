@@ -33,9 +33,10 @@ class Repairs {
  public:
   explicit Repairs(PoolCore& pool);
 
-  // K10: a task's host is the number of the pool that it was last given to or invoked in. No step.
-  static constexpr int kNoHost = -1;
-  static constexpr int kOutsideHost = -2;
+  // K10: a task's host stands for the pool that it was last given to or invoked in. No step.
+  static constexpr int kNoHost = 0;
+  static constexpr int kOutsideHost = -1;
+  static int hostOf(const PoolCore& pool);
   static void noteHost(ForkJoinTaskBase& task, int host) {
     task.host_.store(host, std::memory_order_relaxed);
   }
@@ -58,10 +59,9 @@ class Repairs {
   void noteDeparture() { ++departures_; }                                                     // K15
   [[nodiscard]] ScanState renamed(ScanState name) const;                                      // K15
   [[nodiscard]] bool hasMovedOn(const WorkQueue& stealer,
-                                const ForkJoinTaskBase& subtask) const;                  // K16
-  [[gnu::noinline]] void pushOnNewDeque(WorkQueue& self, ForkJoinTaskBase& task) const;  // K21
-  [[nodiscard]] bool isCallerInOnStart(const WorkQueue& scanner) const;                  // K21
-  void cancelLateForks(WorkQueue& self) const;                                           // K22
+                                const ForkJoinTaskBase& subtask) const;  // K16
+  [[nodiscard]] bool isCallerInOnStart(const WorkQueue& scanner) const;  // K21
+  void cancelLateForks(WorkQueue& self) const;                           // K22
 
   // repairs_of_births.cpp
   [[nodiscard]] auto recountAtEnd() {  // K6

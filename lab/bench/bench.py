@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from lab.bench import chart
 from lab.bench.contenders import (BUILD, DESIGN, FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SCALING,
-                                  SUBMITTING, Contender, assemble)
+                                  SUBMITTING, Contender, Native, assemble)
 from lab.bench.results import PEERS, Results
 from tools.project import Unusable, aligned_table, between, writable_file
 
@@ -54,6 +54,11 @@ def measure(contenders: Sequence[Contender], arguments: argparse.Namespace,
                     if workload in contender.workloads:
                         sample = contender.sample(workload, threads, arguments.seconds)
                         results.samples[contender.name, workload, threads].append(sample)
+    print("counting instructions", file=sys.stderr)
+    results.instructions = {
+        (each.name, workload): each.instructions(workload) for each in contenders
+        if isinstance(each, Native) and each.name in OWN_JDK
+        for workload in ("fib", LAMBDA_FIB) if workload in arguments.workloads}
     return results
 
 

@@ -1,6 +1,7 @@
 """Who is measured, and how to get one figure out of each."""
 
 import json
+import re
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -20,6 +21,8 @@ SCALING = ("largeFib",)
 
 OWN_JDK = {name: f"JDK {java}" for name, java in designs().items()}
 TIME_LIMIT = 300
+# fib(n) forks F(n + 1) - 1 times.
+FORKS_OF_FIB = 3_524_577
 
 
 class Sample(NamedTuple):
@@ -49,6 +52,15 @@ class Native:
         if run.get("error_occurred"):
             raise Unusable(f"{self.name}, {workload}: {run['error_message']}")
         return Sample(run["bestMs"], run["peakKb"])
+
+    def instructions(self, workload: str) -> float:
+        """For each fork of fib, on a pool's one worker, as callgrind counts them."""
+        profile = BUILD / f"callgrind.{self.name}.{workload}"
+        output_of("valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}",
+                  "--toggle-collect=*::WorkerThread::main(*", self.program,
+                  f"--benchmark_filter=^{workload}/1/", "--benchmark_min_time=0.001",
+                  seconds=TIME_LIMIT)
+        return int(re.findall(r"^totals: (\d+)", profile.read_text(), re.M)[0]) / FORKS_OF_FIB
 
 
 class Jvm:

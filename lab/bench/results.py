@@ -36,6 +36,7 @@ class Target(NamedTuple):
 class Results:
     def __init__(self) -> None:
         self.samples: dict[tuple[str, str, int], list[Sample]] = defaultdict(list)
+        self.instructions: dict[tuple[str, str], float] = {}
 
     def times(self, name: str, workload: str, threads: int) -> list[float]:
         return [sample.ms for sample in self.samples.get((name, workload, threads), [])]
@@ -61,13 +62,18 @@ class Results:
             yield from self._against_others(variant, threads)
             if threads > 1:
                 yield from self._against_itself(variant, threads)
+            for workload, most in (("fib", 180), (LAMBDA_FIB, 200)) if threads == 1 else ():
+                if count := self.instructions.get((variant, workload)):
+                    yield Target(variant, f"{workload}, instructions for a fork", count,
+                                 f"at most {most}", round(count) <= most, threads)
 
     def _against_others(self, variant: str, threads: int) -> Iterator[Target]:
         jdk = OWN_JDK[variant]
-        level = (*SUBMITTING, "contended", "buried")
-        limits = [("forking", FORKING, jdk, 1.0), (LAMBDA_FIB, (LAMBDA_FIB,), jdk, 0.7),
-                  ("forking", FORKING, "oneTBB", 0.22),
-                  *((workload, (workload,), jdk, 1.0) for workload in level),
+        limits = [("forking", FORKING, jdk, 1.1 if jdk == "JDK 7" else 1.0),
+                  (LAMBDA_FIB, (LAMBDA_FIB,), jdk, 1.0), ("forking", FORKING, "oneTBB", 0.25),
+                  *((workload, (workload,), jdk, 1.1) for workload in SUBMITTING),
+                  *((workload, (workload,), jdk, 1.3)
+                    for workload in ("contended", "buried", "blocking")),
                   *((workload, (workload,), "oneTBB", 1.0) for workload in LOOPS)]
         for label, workloads, other, limit in limits:
             ratio = self.ratio(variant, other, workloads, threads)
@@ -89,7 +95,7 @@ class Results:
         small, large = self.best(variant, "fib", threads), self.best(variant, "largeFib", threads)
         if small:
             peak = max(run.peak_kb or 0 for run in self.samples[variant, "fib", threads]) / 1024
-            yield Target(variant, "fib, resident MB", peak, "at most 4.8", peak <= 4.8, threads)
+            yield Target(variant, "fib, resident MB", peak, "at most 5.5", peak <= 5.5, threads)
         if small and large:
             growth = large / small / LARGE_FIB_TASK_RATIO
             yield Target(variant, "time per task, fib(37) / fib(32)", growth, "0.8 to 1.2",

@@ -10,7 +10,8 @@ RELEASES = {"jdk7": "7u161", "jdk8": "8u472"}
 # Where the members of a Java class went, if not only to a class of its name. "" is no class.
 HOMES = {
     "ForkJoinPool": ["PoolCore", "ForkJoinPool", "PoolHandle", ""],
-    "ForkJoinWorkerThread": ["Worker", "ForkJoinWorkerThread"],
+    "ForkJoinWorkerThread": ["Worker", "WorkerBase", "ForkJoinWorkerThread"],
+    "WorkQueue": ["WorkQueue", "WorkQueueBase"],
     "ForkJoinTask": ["ForkJoinTaskBase", "TypedTask", "InvokeAllOverloads"],
     "CountedCompleter": ["CountedCompleterBase", "BasicCountedCompleter", "TypedTask"],
     "AdaptedCallable": ["AdaptedCallable", "RunnableFuture", "TypedTask"],

@@ -9,7 +9,7 @@ from lab.cite.design import Design, Member, Method
 from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_rows, read_table
 
 # The types that hold what Java keeps in the pool or the worker. "" is no class.
-PARTS = ["Ring", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
+PARTS = ["TaskRing", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
 ABSENT = read_rows(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
 NO_MEMBER = {
     "class": "The class itself, outside its methods and fields. The manual's "

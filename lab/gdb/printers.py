@@ -21,6 +21,7 @@ NEEDS_TYPES = ("<forkjoin's types are missing: use the printers.py that was inst
                "libraries, or build them with -DCMAKE_BUILD_TYPE=Debug>")
 PIN = 1
 LENT = 1
+ENCUMBERED = 1 << 31
 OUTCOMES = {"normal": "completed", "cancelled": "cancelled", "exceptional": "failed"}
 RUN_STATES = {"terminated": "terminated", "stopping": "stopping", "shutDown": "shut down"}
 
@@ -152,7 +153,8 @@ def queued_tasks(array: Value, base: int, size: int) -> Children:
     slots = array["array_"].address.cast(argument_of(array["array_"]).pointer()).dereference()
     if not slots:
         return
-    first, length = elements_of(slots["words_"])
+    length = word_at(slots["mask_"], 4) + 1
+    first = (slots + 1).cast(gdb.lookup_type("long long").pointer())
     for position in range(base, base + min(size, length)):
         slot = first[position % length]
         yield f"[{signed(position, 32)}]", pointer_at(slot, task)
@@ -186,6 +188,11 @@ def run_state_of(pool: Value) -> str:
         if flag["field"].string() and bits_of(word_in(pool, flag["field"].string()), flag["mask"]):
             return text
     return "running"
+
+
+def owners_of(task: Value) -> int:
+    others = word_at(task["count_"], 4) & ~ENCUMBERED
+    return 1 + others + (word_at(task["state_"], 4) == LENT)
 
 
 def print_pool(pool: Value) -> Text:
@@ -224,7 +231,7 @@ PRINTERS: dict[str, Callable[[Value], Text]] = {
     "Worker": print_queue,
     "ForkJoinTaskBase": lambda task: Text(
         f"{describe_status(task.address)}, references: "
-        f"{word_at(task['count_'], 4) + (word_at(task['state_'], 4) == LENT)}"),
+        f"{owners_of(task)}"),
     "Ref": lambda ref: Text(f"Ref to {describe_pointer(ref['object_'])}"),
     "Wrapping": lambda number: Text(str(int(number["value_"]))),
 }

@@ -19,11 +19,6 @@ void throwUnusableWorker() {
 
 void throwNullTask() { throw std::invalid_argument("the task is null"); }
 
-void throwTaskNotMade() {
-  throw std::invalid_argument(
-      "the task was not created by make<T>(...), or is still being constructed");
-}
-
 void throwShutDown() { throw RejectedExecutionException("the pool has been shut down"); }
 
 void throwQueueFull(Int capacity) {

@@ -1,4 +1,5 @@
 #include <forkjoin/port/jvm/thread_group.hpp>
+#include <forkjoin/port/memory/hazard.hpp>
 
 #include <forkjoin/port/jvm/failure.hpp>
 #include <forkjoin/port/jvm/runtime.hpp>
@@ -7,6 +8,8 @@
 #include <mutex>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
+
+alignas(kContended) constinit std::atomic<std::size_t> Alarm::reasons{0};
 
 ThreadGroup::ThreadGroup() : settings_(captureThreadSettings()) {}
 

@@ -3,12 +3,25 @@
 #include <forkjoin/port/jvm/field.hpp>
 #include <forkjoin/port/memory/hazard.hpp>
 
+#include <cxxabi.h>
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <type_traits>
+
+// The Itanium ABI has this function. libc++abi exports it, but its header leaves it out.
+#ifdef _LIBCPPABI_VERSION
+namespace __cxxabiv1 {
+struct __cxa_eh_globals;
+extern "C" __cxa_eh_globals* __cxa_get_globals();
+}  // namespace __cxxabiv1
+#endif
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 namespace {
+
+// A simulation has to see who reads and who writes it.
+using Epoch = std::conditional_t<kMakesSteps, Atomic<std::size_t>, std::atomic<std::size_t>>;
 
 struct alignas(kContended) PaddedEpoch {
   Epoch number{0};
@@ -18,20 +31,33 @@ struct alignas(kContended) PaddedEpoch {
 // walk more often. In a simulation all do, since nothing there may depend on an address.
 constinit std::array<PaddedEpoch, kMakesSteps ? 1 : 256> epochs;
 
-Epoch& epochFor(const Scope& root) {
-  const std::uint64_t hash = splitMix(reinterpret_cast<std::uintptr_t>(&root));
-  return epochs[static_cast<std::size_t>(hash % epochs.size())].number;
+Epoch& epochAt(std::uint64_t place) {
+  return epochs[static_cast<std::size_t>(place % epochs.size())].number;
+}
+
+// Never 0, which is the verdict of a scope that has none yet.
+std::size_t readEpoch(std::uint64_t place) {
+  return epochAt(place).load(std::memory_order_acquire) + 2;
 }
 
 }  // namespace
 
+int countUncaught() noexcept {
+  struct Globals {  // as that ABI lays them out
+    void* caught;
+    unsigned uncaught;
+  };
+  locals().uncaught = &reinterpret_cast<const Globals*>(abi::__cxa_get_globals())->uncaught;
+  return static_cast<int>(*locals().uncaught);
+}
+
 Ref<ScopeLink> RunningBody::link() {
-  if (link_ == nullptr) link_ = make<ScopeLink>(scope).detach();
-  return Ref<ScopeLink>(link_);
+  if (ownLink == nullptr) ownLink = make<ScopeLink>(scope).detach();
+  return Ref<ScopeLink>(ownLink);
 }
 
 void RunningBody::cutLink() noexcept {
-  const auto link = Ref<ScopeLink>::adopt(std::exchange(link_, nullptr));
+  const auto link = Ref<ScopeLink>::adopt(std::exchange(ownLink, nullptr));
   if (link->hasOneOwner()) return;
   const std::lock_guard lock(link->mutex);
   link->scope = nullptr;
@@ -39,36 +65,64 @@ void RunningBody::cutLink() noexcept {
   scope.beginEpoch();
 }
 
-Scope::Scope(MayEscape /*tag*/) : Scope() {
-  if (std::exchange(parent_, nullptr) != nullptr) farParent_ = locals().body->link();
-}
-
-// For a scope that no body made, or one that is made during unwinding.
-void Scope::beginTree(const RunningBody* maker) noexcept {
-  if (maker != nullptr) {
-    nestIn(maker->scope);
-  } else {
-    epoch_ = &epochFor(*this);
+// Each scope on the way out that has no place yet gets one, so none is passed twice.
+std::uint64_t Scope::place() const {
+  const auto placeOf = [](const Scope& scope) {
+    return scope.place_.load(std::memory_order_relaxed);
+  };
+  const Scope* outer = this;
+  std::uint64_t levels = 0;
+  for (; placeOf(*outer) == 0 && outer->parent() != nullptr; outer = outer->parent()) ++levels;
+  std::uint64_t place = placeOf(*outer);
+  if (place == 0) {
+    place = kLevel + splitMix(reinterpret_cast<std::uintptr_t>(outer)) % kEpochs;
+    outer->place_.store(place, std::memory_order_relaxed);
   }
-  const bool isCleanUp = uncaughtAtStart_ > 0 && isOn(Switch::cleanUpRunsWhole);
-  isRootOfCleanUp_.store(isCleanUp, std::memory_order_relaxed);
-  if (maker == nullptr || isCleanUp) {
-    verdict_.store(epoch_->load(std::memory_order_relaxed), std::memory_order_relaxed);
+  std::uint64_t inner = place += levels * kLevel;
+  for (const Scope* scope = this; scope != outer; scope = scope->parent(), inner -= kLevel) {
+    scope->place_.store(inner, std::memory_order_relaxed);
   }
+  return place;
 }
 
-void Scope::beginCleanUp() noexcept {
-  if (isOn(Switch::cleanUpRunsWhole) && !isRootOfCleanUp_.exchange(true)) beginEpoch();
+// Also for a thread's first scope, which does not know yet where to look.
+void Scope::noteUnwinding() noexcept {
+  home_.uncaughtAtStart = countUncaught();
+  const int before = home_.outer != nullptr ? home_.outer->uncaughtAtStart : 0;
+  if (home_.uncaughtAtStart > before && isOn(Switch::cleanUpRunsWhole)) becomeCleanUp();
 }
 
-void Scope::endCleanUp() noexcept {
-  if (!isRootOfCleanUp_.load(std::memory_order_relaxed)) return;
-  isRootOfCleanUp_.store(false, std::memory_order_relaxed);
+void Scope::becomeCleanUp() noexcept {
+  isRootOfCleanUp_.store(true, std::memory_order_relaxed);
+  place_.store(place() | kInCleanUp, std::memory_order_relaxed);
+}
+
+GroupScope::GroupScope() {
+  static_cast<void>(place());
+  wasMadeInCleanUp_ = home_.outer != nullptr && home_.outer->scope.isCleanUp();
+  isOfGroup_ = true;
+  if (std::exchange(home_.outer, nullptr) != nullptr) farParent_ = locals().body->link();
+}
+
+void GroupScope::beginCleanUp() noexcept {
+  if (!isOn(Switch::cleanUpRunsWhole) || isRootOfCleanUp_.load(std::memory_order_relaxed)) return;
+  becomeCleanUp();
   beginEpoch();
 }
 
+void GroupScope::endCleanUp() noexcept {
+  if (!isRootOfCleanUp_.load(std::memory_order_relaxed)) return;
+  isRootOfCleanUp_.store(false, std::memory_order_relaxed);
+  if (!wasMadeInCleanUp_) place_.store(place() & ~kInCleanUp, std::memory_order_relaxed);
+  beginEpoch();
+}
+
+ScopeLink* Scope::farParent() const {
+  return isOfGroup_ ? static_cast<const GroupScope*>(this)->farParent_.get() : nullptr;
+}
+
 void Scope::beginEpoch() const noexcept {
-  epoch_->fetch_add(2 * kCancelled, std::memory_order_release);
+  epochAt(place()).fetch_add(2 * kCancelled, std::memory_order_release);
 }
 
 // Other bodies may start between a throw and this, so a simulation must be able to switch here.
@@ -81,13 +135,14 @@ void Scope::fail(Ref<Failure> failure) noexcept {
 
 void Scope::failWithoutStep(Ref<Failure> failure) noexcept {
   if (failure) failure_.record(std::move(failure));
-  hasFailed_.store(true, std::memory_order_release);
+  Alarm::raise();
+  if (hasFailed_.exchange(true, std::memory_order_acq_rel)) Alarm::lower();
   skip();
   beginEpoch();
 }
 
 // A failure further out is not copied into this scope, since a group may outlive it.
-bool Scope::lookAgain() noexcept {
+bool Scope::look() noexcept {
   if (isCancelled()) {
     isOn(Switch::skipIsNoFailure) ? skip() : fail(nullptr);
     return false;
@@ -105,29 +160,31 @@ void Scope::walkOutwards(Visit visit) const {
   do {
     const Ref<ScopeLink> held = std::exchange(link, nullptr);
     const auto lock = held ? std::unique_lock(held->mutex) : std::unique_lock<InternalMutex>();
-    for (const Scope* scope = held ? held->scope : this; scope != nullptr; scope = scope->parent_) {
+    for (const Scope* scope = held ? held->scope : this; scope != nullptr;
+         scope = scope->parent()) {
       if (!visit(*scope)) return;
-      link = scope->farParent_;
+      link = Ref<ScopeLink>(scope->farParent());
     }
   } while (link);
 }
 
 // Every scope on the way gets the verdict, so each is passed only once in an epoch.
 bool Scope::isCancelled() const noexcept {
-  const std::size_t epoch = epoch_->load(std::memory_order_acquire);
+  const std::size_t epoch = readEpoch(place());
+  if (verdict_.load(std::memory_order_relaxed) == epoch) return false;
+
   bool cancelled = false;
-  int outermost = depth_;
-  const int nearestCleanUp = cleanUpDepth();
+  const Scope* outermost = this;
   walkOutwards([&](const Scope& scope) {
-    outermost = scope.depth_;
+    outermost = &scope;
     const std::size_t verdict = scope.verdict_.load(std::memory_order_relaxed);
     const bool isCurrent = (verdict & ~kCancelled) == epoch;
     cancelled = isCurrent ? verdict != epoch : scope.hasFailed();
-    return !isCurrent && !cancelled && scope.depth_ != nearestCleanUp;
+    return !isCurrent && !cancelled && !scope.isRootOfCleanUp_.load(std::memory_order_relaxed);
   });
   walkOutwards([&](const Scope& scope) {
     scope.verdict_.store(cancelled ? epoch + kCancelled : epoch, std::memory_order_relaxed);
-    return scope.depth_ > outermost;
+    return &scope != outermost;
   });
   return cancelled;
 }
@@ -139,8 +196,8 @@ bool Scope::enclosesCaller() const {
   bool passedGroup = false;
   caller->scope.walkOutwards([&](const Scope& scope) {
     found = &scope == this;
-    passedGroup |= !found && scope.farParent_;
-    return scope.depth_ > depth_;
+    passedGroup |= !found && scope.farParent() != nullptr;
+    return scope.depth() > depth();
   });
   if (found && passedGroup) noteCorrected(Switch::joinerTookFailure);
   return found;
@@ -153,15 +210,14 @@ Scope::Outcome Scope::outcome() const {
 
 void Scope::forgetOutcome() noexcept {
   failure_.clear();
-  hasFailed_.store(false, std::memory_order_release);
+  if (hasFailed_.exchange(false, std::memory_order_acq_rel)) Alarm::lower();
   isIncomplete_.store(false, std::memory_order_release);
   beginEpoch();
 }
 
-void Scope::throwOutcome() const { outcome().report(); }
+void Scope::throwOutcome() const { outcome().rethrow(); }
 
-void Scope::Outcome::report() const {
-  if (!isIncomplete) return;
+void Scope::Outcome::rethrow() const {
   if (failure) failure->rethrow();
   if (hasFailed) throw CancellationException("the work was cancelled, or its pool was stopped");
   throw BodySkipped("a body was skipped, since the work that it is part of has failed");

@@ -3,12 +3,13 @@
 
 #include "slabs.hpp"
 
+#include <array>
 #include <utility>
 
-#if __has_include(<valgrind/valgrind.h>)
-#include <valgrind/valgrind.h>
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
 #else
-#define RUNNING_ON_VALGRIND 0
+#define VALGRIND_GET_VBITS(address, bits, size) 0
 #endif
 
 // Defined only when the program links AddressSanitizer, however this library was compiled.
@@ -18,11 +19,17 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 namespace {
 
 // For each size. A fill takes half, so that no short cycle of calls can fill and empty it in turn.
-constexpr std::uint32_t kCacheCapacity = 512;
+constexpr std::int32_t kCacheCapacity = 512;
 
-// AddressSanitizer, Valgrind and the other back ends need to see each block allocated and freed.
+// Only Memcheck answers this request. Valgrind's profilers are to see the cache, as it ships.
+bool isUnderMemcheck() {
+  [[maybe_unused]] std::array<char, 2> probe{};
+  return VALGRIND_GET_VBITS(probe.data(), &probe[1], 1) != 0;
+}
+
+// AddressSanitizer, Memcheck and the other back ends need to see each block allocated and freed.
 bool reusesBlocks() {
-  return kReusesBlocks && &__asan_address_is_poisoned == nullptr && RUNNING_ON_VALGRIND == 0;
+  return kReusesBlocks && &__asan_address_is_poisoned == nullptr && !isUnderMemcheck();
 }
 
 void emptyCache(std::size_t blockClass, bool keepSpares) noexcept {
@@ -37,11 +44,13 @@ void* allocateUncachedBlock(std::size_t blockClass) {
 
   const BlockChain chain = takeFromSlabs(blockClass, kCacheCapacity / 2);
   emptyCache(blockClass, /*keepSpares=*/false);  // of what a new-handler has freed meanwhile
-  locals().blocks[blockClass] = {chain.head->next, kCacheCapacity - (chain.length - 1)};
+  locals().blocks[blockClass] = {chain.head->next,
+                                 kCacheCapacity + 1 - static_cast<int>(chain.length)};
   return chain.head;
 }
 
 void freeUncachedBlock(void* block, std::size_t blockClass) noexcept {
+  locals().blocks[blockClass].room = 0;
   if (!reusesBlocks()) {
     ::operator delete(block);
     return;

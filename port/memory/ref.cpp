@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 #include <vector>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
@@ -37,28 +38,44 @@ class PostponedDestructions {
   std::vector<const Counted*> far_;
 };
 
-void becomeLender() noexcept {
-  static constinit std::atomic<std::uint32_t> last{0};
-  while (locals().maker <= kAnyMaker) locals().maker = last.fetch_add(1, std::memory_order_relaxed);
+void throwTaskNotMade() {
+  throw std::invalid_argument(
+      "the task was not created by make<T>(...), or is still being constructed");
 }
 
-// The count never reaches zero. Of the last two owners of a lent object, the first to go ends the
-// loan, which leaves the count to the other.
+void becomeLender() noexcept {
+  static constinit std::atomic<std::uint32_t> last{0};
+  Locals& own = locals();
+  while (own.maker <= kAnyMaker || Mark{own.maker} == kNoMark) {
+    own.maker = last.fetch_add(1, std::memory_order_relaxed);
+  }
+  own.deleter = Mark{own.maker};
+}
+
+void encumber(const Counted& task) noexcept {
+  std::uint32_t seen = task.count_.load(std::memory_order_relaxed);
+  while (!task.count_.compare_exchange_strong(seen, seen | Counted::kEncumbered)) {
+  }
+}
+
+// Of the last two owners of a lent object, the first to go ends the loan, which leaves the other as
+// the only one.
 void Counted::release() const noexcept {
   while (!hasOneOwner()) {
     std::uint32_t count = count_.load(std::memory_order_acquire);
     std::uint32_t lent = kLent;
-    if (count > 1 ? count_.compare_exchange_strong(count, count - 1, std::memory_order_acq_rel)
-                  : state_.compare_exchange_strong(lent, kSettled, std::memory_order_acq_rel)) {
+    if (othersIn(count) > 0
+            ? count_.compare_exchange_strong(count, count - 1, std::memory_order_acq_rel)
+            : state_.compare_exchange_strong(lent, kSettled, std::memory_order_acq_rel)) {
       return;
     }
-    if (count == 1 && lent == kUnmade) break;  // a `Ref` has adopted a bare `new`
+    if (othersIn(count) == 0 && lent == kUnmade) break;  // a `Ref` has adopted a bare `new`
   }
   disposeInBoundedStack();
 }
 
 void Counted::disposeInBoundedStack() const noexcept {
-  std::uint16_t& depth = locals().destructionDepth;
+  std::uint32_t& depth = locals().destructionDepth;
   if (depth >= kMaxDestructionDepth) {
     disposeIteratively();
     return;
@@ -83,7 +100,7 @@ void Counted::disposeIteratively() const noexcept {
 
 // Too late for an exception, and carrying on would be a use after free.
 void Counted::abortIfStillReferenced() const noexcept {
-  if (count_.load(std::memory_order_acquire) == 1) return;
+  if (othersIn(count_.load(std::memory_order_acquire)) == 0) return;
   static_cast<void>(std::fputs(
       "forkjoin: a task is being destroyed while a Ref still points to it. Create tasks with "
       "make<T>(...), and do not hand out `this` in a constructor that then throws.\n",

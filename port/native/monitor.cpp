@@ -3,6 +3,7 @@
 
 #include "address_hash.hpp"
 #include "native_thread.hpp"
+#include "platform.hpp"
 
 #include <cstddef>
 #include <memory>
@@ -39,20 +40,36 @@ void unlink(MonitorState& state, const MonitorWaiter& waiter) {
 
 }  // namespace
 
+// As in Java's lock, only the first in line competes with newcomers, and it is woken only once for
+// each time that it has asked. A `std::mutex` makes a system call at nearly every contended unlock.
+void MonitorState::lock() {
+  if (!isHeld.exchange(true)) return;
+  const std::lock_guard first(line);
+  for (isAwaited.store(1); isHeld.exchange(true); isAwaited.store(1)) {
+    platform::sleepOn(isAwaited, 1, Deadline(kForever));
+  }
+  isAwaited.store(0);
+}
+
+void MonitorState::unlock() {
+  isHeld.store(false);
+  if (isAwaited.load() != 0 && isAwaited.exchange(0) != 0) platform::wakeAllOn(isAwaited);
+}
+
 void resetMonitors() noexcept {
   for (Bucket& bucket : buckets.value) std::construct_at(&bucket);
 }
 
 Synchronized::Synchronized(const Object& object, Site /*site*/)
     : state_(&stateFor(&object)), address_(&object) {
-  state_->mutex.lock();
+  state_->lock();
 }
 
 Synchronized::Synchronized(Lock& lock, Site /*site*/) : state_(&lock.state_), address_(&lock) {
-  state_->mutex.lock();
+  state_->lock();
 }
 
-Synchronized::~Synchronized() { state_->mutex.unlock(); }
+Synchronized::~Synchronized() { state_->unlock(); }
 
 // A waiter cannot return without the mutex, so its thread is alive here.
 void Synchronized::notifyAll(Site /*site*/) {
@@ -67,12 +84,12 @@ bool Synchronized::waitQuietly(Long nanos, Site /*site*/) {
   NativeThread& self = NativeThread::current();
   MonitorWaiter waiter{address_, &self, state_->waiters};
   state_->waiters = &waiter;
-  state_->mutex.unlock();
+  state_->unlock();
 
   const auto woken = [&] { return waiter.notified.load() || self.interrupted.load(); };
   self.waitOn(self.wakeUp, woken, Deadline(nanos));
 
-  state_->mutex.lock();
+  state_->lock();
   unlink(*state_, waiter);
   return waiter.notified.load() || !clearInterrupt();
 }

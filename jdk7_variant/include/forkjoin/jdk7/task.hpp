@@ -2,6 +2,7 @@
 #pragma once
 #include <forkjoin/port/base/prologue.hpp>
 
+#include <forkjoin/jdk7/queue_base.hpp>
 #include <forkjoin/jdk7/status.hpp>
 #include <forkjoin/port/api/invoke_all.hpp>
 #include <forkjoin/port/api/pool_view.hpp>
@@ -35,7 +36,7 @@ class ForkJoinTaskBase : public port::Counted,
                          public port::InvokeAllOverloads<ForkJoinTaskBase> {
  public:
   // Queues the task on this worker's deque.
-  void fork();
+  FORKJOIN_INLINE void fork();
 
   // These wait and throw like those of `ForkJoinTask<V>`, and leave the result where it is.
   void join();
@@ -92,6 +93,9 @@ class ForkJoinTaskBase : public port::Counted,
   // The body. Returns false if something else is going to complete the task.
   virtual bool exec() = 0;
 
+  // `join`, for a caller that knows what `exec` does, and so can spare the virtual call.
+  FORKJOIN_INLINE void joinWith(auto&& sameAsExec);
+
   // The end of `complete`, after it has tried to store the result.
   void completeUnless(const Ref<port::Failure>& failure);
 
@@ -112,10 +116,14 @@ class ForkJoinTaskBase : public port::Counted,
   [[nodiscard]] virtual bool isBodyOutside(int /*pool*/) const { return false; }
 
   void cancelIgnoringExceptions();
-  Status setCompletion(Status completion);
+  [[noreturn]] void forkFromOutside() const;
+  FORKJOIN_INLINE Status setCompletion(Status completion);
   Status execAndComplete();
+  FORKJOIN_INLINE Status execAndComplete(auto&& sameAsExec);
   void doExec();
   Status doJoin();
+  FORKJOIN_INLINE Status doJoin(auto&& sameAsExec);
+  Status awaitDone();
   Status doInvoke();
 
   void tryAwaitDone(port::Long millis);
@@ -123,11 +131,11 @@ class ForkJoinTaskBase : public port::Counted,
   Status externalInterruptibleAwaitDone(port::Long millis);
   void execOrAwaitFor(Worker& self, port::Long nanos);
 
-  [[gnu::noinline]] Status setExceptionalCompletion(port::Failure& failure);
+  [[gnu::cold]] Status setExceptionalCompletion(port::Failure& failure);
   void clearExceptionalCompletion();
   [[nodiscard]] Ref<port::Failure> getThrowableException() const;
   [[nodiscard]] Ref<port::Failure> getFailure() const;
-  [[gnu::noinline]] void reportResult() const;
+  [[gnu::cold]] void reportResult() const;
   void reportToFuture(Status status) const;
 
   // Any thread changes it, by CAS. Only `reinitialize` stores (J7-STATUS-1).
@@ -144,8 +152,13 @@ class RecursiveTask : public ForkJoinTask<V> {
  public:
   virtual V compute() = 0;
 
+  FORKJOIN_INLINE V join() {
+    this->joinWith([this] { return RecursiveTask::exec(); });
+    return this->getRawResult();
+  }
+
  protected:
-  bool exec() final {
+  FORKJOIN_INLINE bool exec() final {
     this->storeResultOf([this] { return compute(); });
     return true;
   }
@@ -163,5 +176,7 @@ template <>
 bool forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::mayRunTasksOf(int pool);
 template <>
 void forkjoin::port::FormSupport<forkjoin::jdk7::ForkJoinTaskBase>::dropFinishedForks();
+
+#include <forkjoin/jdk7/fork_and_join.hpp>
 
 #include <forkjoin/port/base/epilogue.hpp>

@@ -12,15 +12,8 @@ void requireParallelism(int parallelism, Int limit);
 [[noreturn]] void throwEmptyFactory();
 [[noreturn]] void throwUnusableWorker();
 [[noreturn]] void throwNullTask();
-[[noreturn]] void throwTaskNotMade();
 [[noreturn]] void throwShutDown();
 [[noreturn]] void throwQueueFull(Int capacity);
-
-inline void requireMade(const Counted& task) {
-  if (!task.isMade()) [[unlikely]] {
-    throwTaskNotMade();
-  }
-}
 
 template <class Task>
 Ref<Task> checkedTask(Ref<Task> task) {

@@ -6,10 +6,12 @@
 #pragma once
 
 #include <forkjoin/port/base/backend.hpp>
+#include <forkjoin/port/memory/ref.hpp>
 
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
@@ -25,16 +27,17 @@ class ResultSlot {
     if (newest != nullptr) [[unlikely]] {
       freeBoxes(newest);
     }
-    if (hasInline_) std::destroy_at(std::addressof(inline_));
+    if (inlineCount_ != 0) std::destroy_at(std::addressof(inline_));
   }
 
   // For the task's last owner.
   [[nodiscard]] bool isLeftWithoutBoxes() const { return loadUnshared(newestBox_) == nullptr; }
 
   // For the one thread that runs the body.
-  void storeFromBody(V&& value) {
-    if (hasInline_) [[unlikely]] {
-      store(std::move(value));
+  FORKJOIN_INLINE void storeFromBody(const Counted& task, V&& value) {
+    if (inlineCount_ != 0) [[unlikely]] {
+      // A copy of a small one, so that the caller's needs no address.
+      store(task, std::conditional_t<std::is_scalar_v<V>, V, V&&>(std::move(value)));
       return;
     }
     prepare(std::move(value));
@@ -44,14 +47,15 @@ class ResultSlot {
   // The two halves of that, for a result that is known before the body runs.
   void prepare(V&& value) {
     std::construct_at(std::addressof(inline_), std::move(value));
-    hasInline_ = true;
+    inlineCount_ = 1;
   }
   void publishPrepared() {
-    if (hasInline_) latest_.store(Latest::inlined, std::memory_order_release);
+    if (inlineCount_ != 0) latest_.store(Latest::inlined, std::memory_order_release);
   }
 
   // For any thread.
-  [[gnu::noinline]] void store(V&& value) {
+  [[gnu::cold, gnu::noinline]] void store(const Counted& task, V&& value) {
+    encumber(task);
     auto* const box = new Box{std::move(value), nullptr};
     box->older = newestBox_.exchange(box, std::memory_order_acq_rel);
     latest_.store(Latest::boxed, std::memory_order_release);
@@ -83,7 +87,7 @@ class ResultSlot {
   // Frees the boxes that no longer hold the result. No other thread may be using the task.
   void compact() {
     if (isTaken()) {
-      if (std::exchange(hasInline_, false)) std::destroy_at(std::addressof(inline_));
+      if (std::exchange(inlineCount_, 0) != 0) std::destroy_at(std::addressof(inline_));
       latest_.store(Latest::none, std::memory_order_relaxed);
     }
     Box* const newest = newestBox_.load(std::memory_order_acquire);
@@ -91,7 +95,7 @@ class ResultSlot {
   }
 
  private:
-  enum class Latest : std::uint8_t { none, inlined, boxed, taken };
+  enum class Latest : std::uint32_t { none, inlined, boxed, taken };
 
   struct Box {
     V value;
@@ -103,8 +107,9 @@ class ResultSlot {
   }
 
   Atomic<Box*> newestBox_{nullptr};
+  // These two fill a word, which one store clears.
   Atomic<Latest> latest_{Latest::none};
-  bool hasInline_ = false;
+  std::uint32_t inlineCount_ = 0;
   union {
     V inline_;
   };

@@ -96,7 +96,7 @@ class TypedTask : public Base {
     return std::move(*value);
   }
 
-  virtual void setRawResult(V value) { result_.store(std::move(value)); }
+  virtual void setRawResult(V value) { result_.store(*this, std::move(value)); }
 
   void reinitialize() override {
     result_.compact();
@@ -109,14 +109,14 @@ class TypedTask : public Base {
   virtual V* rawResult() { return result_.find(); }
 
   ResultSlot<V>& resultSlot() { return result_; }
-  void storeResultOf(auto&& body) { result_.storeFromBody(V(body())); }
+  FORKJOIN_INLINE void storeResultOf(auto&& body) { result_.storeFromBody(*this, V(body())); }
 
  private:
   [[noreturn]] static void throwTaken() {
     throw std::logic_error("the task's result has already been moved out by take()");
   }
 
-  [[gnu::noinline]] V copyOtherResult() {
+  [[gnu::cold, gnu::noinline]] V copyOtherResult() {
     V* const value = rawResult();
     if (result_.isTaken()) throwTaken();
     if (value == nullptr) return emptyResult();

@@ -13,6 +13,7 @@
 #endif
 
 #include <forkjoin/port/base/contract.hpp>
+#include <forkjoin/port/base/hints.hpp>
 
 #include <type_traits>
 
@@ -26,6 +27,15 @@ void requireMatchingBuild() {}
 
 // False where an access is only an access, and no thread is stopped before it.
 inline constexpr bool kMakesSteps = !std::is_empty_v<Identity>;
+
+// The calling thread's queue, if it is a worker of that design.
+template <class State>
+State* currentWorkerState(const about::Description& design) {
+  const Locals& own = locals();
+  if (own.workerDesign != &design) return nullptr;
+  hints::assume(own.workerState != nullptr);
+  return static_cast<State*>(own.workerState);
+}
 
 // The base of everything that has a name in a trace. Empty on the native back end.
 class Object {

@@ -34,7 +34,7 @@ struct BlockList {
     Block* next;
   };
   Block* head = nullptr;
-  std::uint32_t room = 0;  // how many more may be kept
+  std::int32_t room = 0;  // how many more may be kept
 };
 
 inline constexpr std::size_t kBlockGranule = 16;
@@ -42,6 +42,11 @@ inline constexpr std::size_t kBlockClasses = 16;
 
 // What `make` writes in an object, on a thread that lends no references (see `Counted`).
 inline constexpr std::uint32_t kAnyMaker = 2;
+// A type of its own, so that the compiler knows that no field of a task is one.
+enum class Mark : std::uint32_t {};
+inline constexpr Mark kNoMark{~0U};
+
+inline constexpr unsigned kUnknownCount = ~0U;
 
 // Trivially destructible, so that it is still usable while static destructors run.
 struct Locals {
@@ -49,16 +54,18 @@ struct Locals {
   const about::Description* workerDesign = nullptr;
   void* workerState = nullptr;
   WorkerThread* worker = nullptr;
-  ThreadRecord* thread = nullptr;  // owns a count
-  PoolFlags* poolFlags = nullptr;  // a worker's
-  RunningBody* body = nullptr;     // of a lambda form
+  ThreadRecord* thread = nullptr;             // owns a count
+  PoolFlags* poolFlags = nullptr;             // a worker's
+  RunningBody* body = nullptr;                // of a lambda form
+  const unsigned* uncaught = &kUnknownCount;  // the C++ runtime's count of exceptions in flight
   SpareLimit* spareLimit = nullptr;
   HazardSlot* freeHazardSlots = nullptr;
-  std::uint32_t maker = kAnyMaker;     // a worker has a mark of its own
-  std::uint16_t destructionDepth = 0;  // no task has a field of this type, for it to alias
-  unsigned stripe = 0;                 // of a StripedRef; 0 until it is needed
-  std::int32_t submittedAt = 0;        // the position of its last submission, for repair K20
-  std::int32_t claimsSinceSweep = 0;   // see `sweepNowAndThen`
+  std::uint32_t maker = kAnyMaker;  // a worker has a mark of its own
+  Mark deleter{kAnyMaker};          // the same, but none inside a task's destructor
+  std::uint32_t destructionDepth = 0;
+  unsigned stripe = 0;                // of a StripedRef; 0 until it is needed
+  std::int32_t submittedAt = 0;       // the position of its last submission, for repair K20
+  std::int32_t claimsSinceSweep = 0;  // see `sweepNowAndThen`
   PostponedDestructions* postponedDestructions = nullptr;
   std::array<BlockList, kBlockClasses> blocks{};
   KeptHazards* keptHazards = nullptr;  // a worker's

@@ -64,7 +64,7 @@ class FailureSlot {
 
 // Calls `body`, and returns what it threw. The handler has been left by then.
 template <class Body>
-Ref<Failure> attempt(Body&& body) noexcept {
+FORKJOIN_INLINE Ref<Failure> attempt(Body&& body) noexcept {
   try {
     std::forward<Body>(body)();
     return nullptr;
@@ -76,7 +76,7 @@ Ref<Failure> attempt(Body&& body) noexcept {
 // The same for a task's body. A joiner may run any task on top of its own frames, so the task
 // starts outside the body of any lambda form.
 template <class Body>
-Ref<Failure> attemptTask(Body&& body) noexcept {
+FORKJOIN_INLINE Ref<Failure> attemptTask(Body&& body) noexcept {
   RunningBody* const outer = std::exchange(locals().body, nullptr);
   Ref<Failure> failure = attempt(std::forward<Body>(body));
   locals().body = outer;
@@ -84,6 +84,22 @@ Ref<Failure> attemptTask(Body&& body) noexcept {
     if (failure) watchFailure(*failure);
   }
   return failure;
+}
+
+// `exec` says whether it has completed its task.
+FORKJOIN_INLINE Ref<Failure> attemptExec(auto& exec, bool& completed) noexcept {
+  return attemptTask([&]() FORKJOIN_INLINE_LAMBDA { completed = exec(); });
+}
+
+// Marks an `exec` that belongs to the joiner's own lambda form, which keeps its own failures.
+template <class Exec>
+struct OfOwnForm {
+  Exec exec;
+};
+template <class Exec>
+FORKJOIN_INLINE Ref<Failure> attemptExec(OfOwnForm<Exec>& own, bool& completed) noexcept {
+  completed = own.exec();
+  return nullptr;
 }
 
 bool isOutOfMemory(const std::exception_ptr& exception) noexcept;

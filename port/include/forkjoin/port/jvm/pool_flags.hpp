@@ -5,10 +5,36 @@
 #include <forkjoin/port/jvm/integers.hpp>
 
 #include <atomic>
+#include <cstddef>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
+// Raised for as long as a scope that has failed, or a pool that has been stopped, exists anywhere.
+// Until then no form has a reason to look for either.
+class Alarm {
+ public:
+  // A simulation always looks, since an abandoned one may have left the alarm raised.
+  static bool isRaised() { return kMakesSteps || reasons.load(std::memory_order_relaxed) != 0; }
+  static void raise() { reasons.fetch_add(1, std::memory_order_relaxed); }
+  static void lower() { reasons.fetch_sub(1, std::memory_order_relaxed); }
+
+ private:
+  static std::atomic<std::size_t> reasons;
+};
+
 struct PoolFlags {
+  PoolFlags() = default;
+  PoolFlags(const PoolFlags&) = delete;
+  PoolFlags& operator=(const PoolFlags&) = delete;
+  ~PoolFlags() {
+    if (isStopped.load(std::memory_order_relaxed)) Alarm::lower();
+  }
+
+  void stop() {
+    Alarm::raise();
+    if (isStopped.exchange(true)) Alarm::lower();
+  }
+
   // For `helpQuiesce`: whether each of these `active` workers is only waiting.
   [[nodiscard]] bool areAllWaiting(Int active) const {
     const Int waiting = hiddenWaits.load(std::memory_order_relaxed);

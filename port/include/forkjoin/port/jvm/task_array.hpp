@@ -10,7 +10,6 @@
 #include <atomic>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
@@ -120,8 +119,13 @@ class Slot {
 template <class T>
 class TaskArray final : public Object {
  public:
-  // `length` is a power of two.
-  explicit TaskArray(Int length) : Object(Kind::array), mask_(length - 1), words_(length.bits()) {}
+  // `length` is a power of two. The slots follow the object, which saves each access a load.
+  static std::unique_ptr<TaskArray> withLength(Int length) {
+    void* const block = ::operator new(sizeof(TaskArray) + length.bits() * sizeof(Word));
+    return std::unique_ptr<TaskArray>(::new (block) TaskArray(length));
+  }
+  static void operator delete(void* block) { ::operator delete(block); }
+  ~TaskArray() { std::destroy_n(words(), length().bits()); }
 
   [[nodiscard]] Int length() const { return mask_ + 1; }
   [[nodiscard]] Int mask() const { return mask_; }
@@ -129,15 +133,21 @@ class TaskArray final : public Object {
   // The slot for a value of `base` or `top`, which count on for ever.
   Slot<T> at(Int position) {
     const Int index = position & mask_;
-    return {words_[index.bits()], Location(identity(), index.value())};
+    return {words()[index.bits()], Location(identity(), index.value())};
   }
 
  private:
   template <class>
   friend class ArrayField;
 
+  using Word = CountedWord<T>;
+
+  explicit TaskArray(Int length) : Object(Kind::array), mask_(length - 1) {
+    std::uninitialized_default_construct_n(words(), length.bits());
+  }
+  Word* words() { return reinterpret_cast<Word*>(this + 1); }
+
   const Int mask_;
-  std::vector<CountedWord<T>> words_;
   std::unique_ptr<TaskArray> outgrown_;
 };
 

@@ -32,13 +32,6 @@ inline void blockUntilReleased(ManagedBlocker& blocker) {
   }
 }
 
-// The calling thread's queue, if it is a worker of that design.
-template <class State>
-State* currentWorkerState(const about::Description& design) {
-  const Locals& own = locals();
-  return own.workerDesign == &design ? static_cast<State*>(own.workerState) : nullptr;
-}
-
 class WorkerThread : public Counted, public Thread {
  public:
   // Always true: a worker never keeps the process from exiting.

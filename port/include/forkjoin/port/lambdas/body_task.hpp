@@ -36,39 +36,42 @@ using PoolOf = std::remove_reference_t<decltype(*Base::getPool())>;
 template <class Base>
 class BodyTask : public TypedTask<Base, void> {
  public:
-  // In place of a pool's number: wherever the waiter's own forks go.
-  static constexpr int kWaitersPool = -1;
-
   // Returns whether it can be joined. If not, the scope has the reason.
-  bool tryFork() noexcept {
-    return scope_.attempt([this] { this->fork(); });
+  FORKJOIN_INLINE bool tryFork(Scope& scope) noexcept {
+    return scope.attempt([this]() FORKJOIN_INLINE_LAMBDA { this->fork(); });
   }
 
-  // After either, the body is not running and never will. Returns true if this call gave it up.
+  // After any of these, the body is not running and never will. True if this call gave it up.
   bool joinAndStop() noexcept {
-    if (Ref<Failure> failure = attempt([this] { this->join(); })) [[unlikely]] {
+    if (Ref<Failure> failure = attempt([this] { this->join(); }))
       keepJoinFailure(std::move(failure));
-    }
     return stop();
   }
-  bool stop() noexcept {
-    if (phase_.getVolatile() != kStopped) [[unlikely]] {
-      return awaitStop();
+  FORKJOIN_INLINE bool stop() noexcept { return phase_.getVolatile() != kStopped && awaitStop(); }
+  // For the waiter. If the task is still on top of its deque, it calls `runBodyHere` itself.
+  FORKJOIN_INLINE void joinAndStop(auto&& runBodyHere) noexcept {
+    const auto run = [&]() FORKJOIN_INLINE_LAMBDA { return execAsWaiter(runBodyHere); };
+    OfOwnForm<decltype(run)> exec{run};
+    if (auto failure = attempt([&]() FORKJOIN_INLINE_LAMBDA { this->joinWith(exec); })) {
+      keepJoinFailure(std::move(failure));
     }
-    return false;
+    stop();
   }
 
   // No steps.
   [[nodiscard]] bool isPending() const { return phase_.inspect() == kPending; }
   [[nodiscard]] bool mayRunHere() const {
-    return (waiter_ == nullptr || isWaiterHere()) &&
-           (pool_ == kWaitersPool || FormSupport<Base>::mayRunTasksOf(pool_));
+    return (waiter_ == 0 || isWaiterHere()) &&
+           (pool_ == 0 || FormSupport<Base>::mayRunTasksOf(pool_ - 1));
   }
 
  protected:
-  // `waiter` is the thread that will call `stop`, if that is known. `pool` is where the task goes.
-  BodyTask(Scope& scope, const Locals* waiter, int pool)
-      : pool_(pool), scope_(scope), waiter_(waiter) {}
+  // `waiter` is the thread that will call `stop`, if that is known. `pool` is the number of the
+  // pool that the task goes to, unless it goes wherever the waiter's own forks do.
+  BodyTask(Scope& scope, const Locals* waiter, std::optional<int> pool)
+      : scope_(scope),
+        pool_(pool ? *pool + 1 : 0),
+        waiter_(reinterpret_cast<std::uintptr_t>(waiter)) {}
 
   virtual void runBody(Scope& scope) = 0;
 
@@ -76,13 +79,18 @@ class BodyTask : public TypedTask<Base, void> {
   [[gnu::noinline]] void runOnce() {
     if (phase_.cas(kPending, kRunning)) runClaimed();
   }
-  void runOnceAsWaiter(auto& body) {
-    if (phase_.getPlain() != kPending) return;
-    scope_.run(body);
-    phase_.setPlain(kStopped);
+  FORKJOIN_INLINE bool execAsWaiter(auto&& runBodyHere) {
+    if (phase_.getPlain() == kPending) [[likely]] {
+      runBodyHere();
+      phase_.setPlain(kStopped);
+    }
+    return true;
   }
 
-  [[nodiscard]] bool isWaiterHere() const { return waiter_ == &locals(); }
+  [[nodiscard]] Scope& scope() const { return scope_; }
+  [[nodiscard]] bool isWaiterHere() const {
+    return waiter_ == reinterpret_cast<std::uintptr_t>(&locals());
+  }
 
  private:
   static constexpr Int kPending = 0;
@@ -91,9 +99,7 @@ class BodyTask : public TypedTask<Base, void> {
   static constexpr Int kStopped = 3;
 
   [[nodiscard]] bool isAwaitedToItsEnd() const final { return true; }
-  [[nodiscard]] bool isBodyOutside(int pool) const final {
-    return pool_ != kWaitersPool && pool_ != pool;
-  }
+  [[nodiscard]] bool isBodyOutside(int pool) const final { return pool_ != 0 && pool_ != pool + 1; }
 
   bool tryRunBodyInPlace() final {
     if (!isOn(Switch::joinerClaimsBodies) || !isPending() || !mayRunHere()) return false;
@@ -113,11 +119,11 @@ class BodyTask : public TypedTask<Base, void> {
   }
 
   // A pool that stops cancels the tasks of a clean-up too, and their waiters then run the bodies.
-  [[gnu::noinline]] void keepJoinFailure(Ref<Failure> failure) {
+  [[gnu::cold, gnu::noinline]] void keepJoinFailure(Ref<Failure> failure) {
     if (!scope_.isCleanUp() || !this->isCancelled()) scope_.fail(std::move(failure));
   }
 
-  [[gnu::noinline]] bool awaitStop() {
+  [[gnu::cold, gnu::noinline]] bool awaitStop() {
     if (scope_.isCleanUp() && tryRunBodyInPlace()) return false;
     if (phase_.cas(kPending, kStopped)) {
       scope_.fail(nullptr);
@@ -153,29 +159,26 @@ class BodyTask : public TypedTask<Base, void> {
     BodyTask& task;
   };
 
-  Field<Int> phase_{*this, "phase"};
-  const int pool_;
   Scope& scope_;  // which may be gone once the phase is `stopped`
-  const Locals* const waiter_;
+  Field<Int> phase_{*this, "phase"};
+  const int pool_;               // 0 or its number plus 1, since zeros are the quickest to store
+  const std::uintptr_t waiter_;  // as a pointer, g++ would gather it in a vector, at a loss
 };
 
 // For a body that stays in the waiter's frame.
 template <class Base, class Body>
 class FrameTask final : public BodyTask<Base> {
  public:
-  FrameTask(Scope& scope, Body& body, int pool = BodyTask<Base>::kWaitersPool)
+  FrameTask(Scope& scope, Body& body, std::optional<int> pool = std::nullopt)
       : BodyTask<Base>(scope, &locals(), pool), body_(body) {}
 
  private:
   bool exec() override {
-    if (this->isWaiterHere()) [[likely]] {
-      this->runOnceAsWaiter(body_);
-    } else {
-      this->runOnce();
-    }
+    if (this->isWaiterHere()) return this->execAsWaiter([this] { this->scope().run(body_); });
+    this->runOnce();
     return true;
   }
-  void runBody(Scope& scope) override { scope.runAnywhere(body_); }
+  void runBody(Scope& scope) override { scope.run(body_); }
 
   Body& body_;
 };
@@ -215,7 +218,7 @@ class Call {
 
   explicit Call(F& callable) : callable_(callable) { requireCallable(callable); }
 
-  void operator()() {
+  FORKJOIN_INLINE void operator()() {
     if constexpr (kIsVoid) {
       callable_();
       value_.emplace();

@@ -20,36 +20,33 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
-// Forks `there`, runs `here`, and joins. It throws only before it has forked.
-template <class Base, class Here, class There>
-[[gnu::always_inline]] inline void runBoth(Scope& scope, Here&& here, There&& there) {
+// Forks `there`, runs `here`, and joins, for a thread that is inside `running`. Once it has forked,
+// it throws only with `kThrows`, and only after the join.
+template <class Base, bool kThrows = false, class Here, class There>
+FORKJOIN_INLINE void runBoth(Scope& scope, RunningBody& running, Here&& here, There&& there) {
   const auto task = make<FrameTask<Base, std::remove_reference_t<There>>>(scope, there);
-  if (task->tryFork()) [[likely]] {
-    scope.run(here);
-    task->joinAndStop();
-  } else {
+  if (!task->tryFork(scope)) {
     task->stop();
+  } else if (!scope.runIn(running, here)) {
+    task->joinAndStop();
+  } else [[likely]] {
+    running.setGroupsFree();
+    return task->joinAndStop([&]() FORKJOIN_INLINE_LAMBDA { scope.runIn(running, there); });
   }
+  // The caller's `report` would throw too, but g++ would warn that the result of `here` is unset.
+  if constexpr (kThrows) scope.throwOutcome();
 }
 
 template <class Base>
 struct ParallelInvoke {
   // Gives a tuple of the results, with `std::monostate` for `void`.
   template <class... Fs>
-  [[gnu::always_inline]] auto operator()(Fs&&... callables) const {
+  FORKJOIN_INLINE auto operator()(Fs&&... callables) const {
     constexpr bool kEnough = sizeof...(Fs) >= 2;
     static_assert(kEnough,
                   "parallelInvoke takes two or more callables; call a single one directly");
     if constexpr (std::conjunction_v<std::bool_constant<kEnough>, Checked<Fs>...>) {
-      std::tuple calls(Call<std::remove_reference_t<Fs>>{callables}...);
-      Scope scope;
-      runUpTo<sizeof...(Fs) - 1>(scope, calls);
-      scope.report();
-      return std::apply(
-          [](auto&... each) {
-            return std::tuple<std::remove_reference_t<decltype(each.value())>...>(each.value()...);
-          },
-          calls);
+      return invokeChecked(callables...);
     } else {
       return std::tuple<std::conditional_t<true, NoResult, Fs>...>();
     }
@@ -60,14 +57,29 @@ struct ParallelInvoke {
   template <class F>
   struct Checked : std::bool_constant<checkCall<F>()> {};
 
+  // The first is never forked, so it is kept apart, where nothing takes its address.
+  template <class First, class... Others>
+  FORKJOIN_INLINE static auto invokeChecked(First& first, Others&... others) {
+    Call<First> here(first);
+    std::tuple calls(Call<Others>{others}...);
+    Scope scope;
+    {
+      const InsideBody inside(scope.home());
+      runUpTo<sizeof...(Others) - 1>(scope, here, calls);
+    }
+    scope.report();
+    using Results = std::tuple<typename Call<First>::Value, typename Call<Others>::Value...>;
+    return std::apply([&](auto&... each) { return Results(here.value(), each.value()...); }, calls);
+  }
+
   // The last is forked first, so that each join finds its task on top.
   template <std::size_t kLast, class Calls>
-  [[gnu::always_inline]] static void runUpTo(Scope& scope, Calls& calls) {
-    if constexpr (kLast == 1) {
-      runBoth<Base>(scope, std::get<0>(calls), std::get<1>(calls));
+  FORKJOIN_INLINE static void runUpTo(Scope& scope, auto& here, Calls& calls) {
+    if constexpr (kLast == 0) {
+      runBoth<Base, std::tuple_size_v<Calls> == 1>(scope, scope.home(), here, std::get<0>(calls));
     } else {
-      const auto earlier = [&] { runUpTo<kLast - 1>(scope, calls); };
-      runBoth<Base>(scope, earlier, std::get<kLast>(calls));
+      const auto earlier = [&] { runUpTo<kLast - 1>(scope, here, calls); };
+      runBoth<Base>(scope, scope.home(), earlier, std::get<kLast>(calls));
     }
   }
 };
@@ -104,7 +116,8 @@ class Loop {
     const auto whole = [&] { result = reducePiece(0, count_, start, leaf, merge); };
     // Off a worker it forks however short the range is, so as always to do what `fork` does.
     if (count_ <= grain_ && !Base::inForkJoinPool()) {
-      runBoth<Base>(scope_, whole, [] {});
+      const InsideBody inside(scope_.home());
+      runBoth<Base>(scope_, scope_.home(), whole, [] {});
     } else {
       scope_.run(whole);
     }
@@ -159,7 +172,8 @@ class Loop {
     std::optional<T> left;
     std::optional<T> right;
     runBoth<Base>(
-        scope_, [&] { left.emplace(reducePiece(from, middle, start, leaf, merge)); },
+        scope_, *locals().body,
+        [&] { left.emplace(reducePiece(from, middle, start, leaf, merge)); },
         [&] { right.emplace(reducePiece(middle, to, start, leaf, merge)); });
     if (!left || !right || !scope_.mayGoOn()) return start;  // the scope will throw
     merge(*left, std::move(*right));

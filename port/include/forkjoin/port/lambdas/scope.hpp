@@ -4,8 +4,9 @@
 // it, or any scope round it, has failed. One that is made during unwinding is a clean-up, which
 // nothing outside it cancels.
 //
-// To find out means walking outwards, so each scope remembers its last verdict, with the epoch in
-// which it was reached. Whatever can change a verdict begins a new epoch for that tree of scopes.
+// Nobody has to ask while the `Alarm` is down. Otherwise, to find out means walking outwards, so
+// each scope remembers its last verdict, with the epoch in which it was reached. Whatever can
+// change a verdict begins a new epoch for that tree of scopes.
 #pragma once
 
 #include <forkjoin/exceptions.hpp>
@@ -17,16 +18,12 @@
 
 #include <atomic>
 #include <cstddef>
-#include <exception>
-#include <type_traits>
+#include <cstdint>
 #include <utility>
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 class Scope;
-
-// A simulation has to see who reads and who writes it.
-using Epoch = std::conditional_t<kMakesSteps, Atomic<std::size_t>, std::atomic<std::size_t>>;
 
 // How a scope that may outlive the body that made it finds that body's scope, while there is one.
 struct ScopeLink final : Counted {
@@ -38,36 +35,47 @@ struct ScopeLink final : Counted {
   const Scope* scope;
 };
 
-// Lives on the stack for one call of a body.
+// `std::uncaught_exceptions()`. It also notes in `Locals` where the runtime keeps that number,
+// which costs a tenth as much to read.
+int countUncaught() noexcept;
+
+// One thread's stay among the bodies of a scope. It lives on that thread's stack.
 class RunningBody {
  public:
-  RunningBody(Scope& ownScope, int exceptionsInFlight)
-      : scope(ownScope),
-        uncaughtAtStart(exceptionsInFlight),
-        outer_(std::exchange(locals().body, this)) {}
+  explicit RunningBody(Scope& ownScope) : scope(ownScope) {}
   RunningBody(const RunningBody&) = delete;
   RunningBody& operator=(const RunningBody&) = delete;
-  ~RunningBody() {
-    locals().body = outer_;
-    setGroupsFree();
-  }
 
   Ref<ScopeLink> link();
   // Those that it has made so far are no longer nested in it.
-  void setGroupsFree() {
-    if (link_ != nullptr) [[unlikely]] {
-      cutLink();
-    }
+  FORKJOIN_INLINE void setGroupsFree() {
+    if (ownLink != nullptr) cutLink();
   }
 
   Scope& scope;
-  const int uncaughtAtStart;
+  RunningBody* outer = locals().body;
+  ScopeLink* ownLink = nullptr;  // owns a count
+  int uncaughtAtStart = 0;
 
  private:
-  void cutLink() noexcept;
+  [[gnu::cold]] void cutLink() noexcept;
+};
 
-  RunningBody* const outer_;
-  ScopeLink* link_ = nullptr;  // owns a count
+// The calling thread is inside `running` for as long as this lives.
+class InsideBody {
+ public:
+  FORKJOIN_INLINE explicit InsideBody(RunningBody& running) : running_(running) {
+    locals().body = &running;
+  }
+  InsideBody(const InsideBody&) = delete;
+  InsideBody& operator=(const InsideBody&) = delete;
+  FORKJOIN_INLINE ~InsideBody() {
+    locals().body = running_.outer;
+    running_.setGroupsFree();
+  }
+
+ private:
+  RunningBody& running_;
 };
 
 // Who is calling: a body, or a thread outside every body.
@@ -75,7 +83,7 @@ struct Caller {
   static Caller current() { return {&locals(), locals().body}; }
   static bool isUnwinding() {
     const RunningBody* const running = locals().body;
-    return std::uncaught_exceptions() > (running != nullptr ? running->uncaughtAtStart : 0);
+    return countUncaught() > (running != nullptr ? running->uncaughtAtStart : 0);
   }
 
   bool operator==(const Caller&) const = default;
@@ -93,45 +101,56 @@ class BodySkipped final : public CancellationException {
 // Only `fail` is a step.
 class Scope {
  public:
-  struct MayEscape {};
-
   // How the bodies have fared.
   struct Outcome {
     // Throws unless all ran to their end.
-    void report() const;
+    void report() const {
+      if (isIncomplete) rethrow();
+    }
+    [[noreturn]] void rethrow() const;
 
     bool isIncomplete = false;
     bool hasFailed = false;
     Ref<Failure> failure;
   };
 
-  Scope() {
-    const RunningBody* const maker = locals().body;
-    if (maker != nullptr && uncaughtAtStart_ <= maker->uncaughtAtStart) [[likely]] {
-      nestIn(maker->scope);
-    } else {
-      beginTree(maker);
-    }
+  FORKJOIN_INLINE Scope() {
+    if (*locals().uncaught != 0) noteUnwinding();
   }
-  explicit Scope(MayEscape /*tag*/);
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
-  ~Scope() = default;
-
-  // Calls `body` unless the scope is cancelled, and keeps what it throws. The first is for the
-  // frame that made the scope.
-  template <class Body>
-  void run(Body&& body) noexcept {
-    runFrom(uncaughtAtStart_, body);
+  FORKJOIN_INLINE ~Scope() {
+    if (loadUnshared(isIncomplete_)) forgetOutcome();
+    hints::assume(failure_.isLeftEmpty());
   }
-  template <class Body>
-  void runAnywhere(Body&& body) noexcept {
-    runFrom(std::uncaught_exceptions(), body);
+
+  // For the frame that made the scope.
+  [[nodiscard]] RunningBody& home() { return home_; }
+
+  // Calls `body` unless the scope is cancelled, and keeps what it throws. True if it has returned.
+  FORKJOIN_INLINE bool runIn(RunningBody& running, auto&& body) noexcept {
+    if (!mayGoOn()) return false;
+    try {
+      body();
+      return true;
+    } catch (const BodySkipped&) {
+      running.setGroupsFree();
+      skip();
+    } catch (...) {
+      running.setGroupsFree();  // first, or the failure would cancel them
+      fail(Failure::caught());
+    }
+    return false;
+  }
+  void run(auto&& body) noexcept {
+    RunningBody running(*this);
+    running.uncaughtAtStart = countUncaught();
+    const InsideBody inside(running);
+    runIn(running, body);
   }
 
   // Keeps what `action` throws, and returns whether it threw nothing.
-  template <class Action>
-  bool attempt(Action&& action) noexcept {
+  FORKJOIN_INLINE bool attempt(auto&& action) noexcept {
     try {
       action();
       return true;
@@ -144,91 +163,80 @@ class Scope {
   }
 
   // If it says no, the caller leaves something undone, and the scope will report that.
-  bool mayGoOn() noexcept {
-    if (verdict_.load(std::memory_order_relaxed) == epoch_->load(std::memory_order_relaxed) &&
-        !isOwnPoolStopped()) [[likely]] {
-      return true;
-    }
-    return lookAgain();
-  }
+  FORKJOIN_INLINE bool mayGoOn() noexcept { return !Alarm::isRaised() || look(); }
 
   // The first failure stays. Null is a cancellation, which gives way to any other.
   [[gnu::cold]] void fail(Ref<Failure> failure) noexcept;
   void failWithoutStep(Ref<Failure> failure) noexcept;
   [[nodiscard]] bool hasFailed() const { return hasFailed_.load(std::memory_order_acquire); }
 
-  // These three are for when no body is running.
-  void report() const {
-    if (isIncomplete_.load(std::memory_order_acquire)) [[unlikely]] {
-      throwOutcome();
-    }
+  // These four are for when no body is running.
+  FORKJOIN_INLINE void report() const {
+    if (loadUnshared(isIncomplete_)) throwOutcome();
   }
+  [[noreturn, gnu::cold]] void throwOutcome() const;
   [[nodiscard]] Outcome outcome() const;
-  void forgetOutcome() noexcept;
+  [[gnu::cold]] void forgetOutcome() noexcept;
 
   // Whether the calling thread is inside one of the bodies, or a form nested in one.
   [[nodiscard]] bool enclosesCaller() const;
-  [[nodiscard]] bool isCleanUp() const { return cleanUpDepth() != kNoCleanUp; }
-  // For a scope that is used again, and has no bodies just now.
-  void beginCleanUp() noexcept;
-  void endCleanUp() noexcept;
+  [[nodiscard]] bool isCleanUp() const { return (place() & kInCleanUp) != 0; }
   // Whether an exception that was thrown since the scope was made is unwinding the stack.
-  [[nodiscard]] bool isBeingUnwound() const {
-    return std::uncaught_exceptions() > uncaughtAtStart_;
-  }
+  [[nodiscard]] bool isBeingUnwound() const { return countUncaught() > home_.uncaughtAtStart; }
 
  private:
+  friend class GroupScope;
   friend RunningBody;
 
   // An epoch is even. A verdict is its epoch, plus this if the scope was cancelled.
   static constexpr std::size_t kCancelled = 1;
-  static constexpr int kNoCleanUp = -1;
 
-  template <class Body>
-  void runFrom(int exceptionsInFlight, Body& body) noexcept {
-    if (!mayGoOn()) [[unlikely]] {
-      return;
-    }
-    attempt([&] {
-      const RunningBody running(*this, exceptionsInFlight);
-      body();
-    });
+  // A scope's place is its depth, whether it is in a clean-up, and the number of its tree's epoch.
+  // Few scopes are ever asked, so it is 0 until then.
+  static constexpr std::uint64_t kEpochs = 256;
+  static constexpr std::uint64_t kInCleanUp = kEpochs;
+  static constexpr std::uint64_t kLevel = 2 * kInCleanUp;
+  [[nodiscard]] std::uint64_t place() const;
+  [[nodiscard]] std::uint64_t depth() const { return place() / kLevel; }
+  [[nodiscard]] const Scope* parent() const {
+    return home_.outer != nullptr ? &home_.outer->scope : nullptr;
   }
 
-  void nestIn(const Scope& parent) {
-    parent_ = &parent;
-    depth_ = parent.depth_ + 1;
-    inheritedCleanUpDepth_ = parent.cleanUpDepth();
-    epoch_ = parent.epoch_;
-    verdict_.store(parent.verdict_.load(std::memory_order_relaxed), std::memory_order_relaxed);
-  }
+  [[nodiscard]] ScopeLink* farParent() const;
 
-  // Of the nearest clean-up, which may be this scope.
-  [[nodiscard]] int cleanUpDepth() const {
-    return isRootOfCleanUp_.load(std::memory_order_relaxed) ? depth_ : inheritedCleanUpDepth_;
-  }
-
-  void beginTree(const RunningBody* maker) noexcept;
+  [[gnu::cold]] void noteUnwinding() noexcept;
+  void becomeCleanUp() noexcept;
   void beginEpoch() const noexcept;
-  [[gnu::cold]] bool lookAgain() noexcept;
+  [[gnu::cold]] bool look() noexcept;
   [[nodiscard]] bool isCancelled() const noexcept;
   template <class Visit>
   void walkOutwards(Visit visit) const;
   void skip() noexcept { isIncomplete_.store(true, std::memory_order_release); }
-  [[gnu::cold]] void throwOutcome() const;
 
-  const int uncaughtAtStart_ = std::uncaught_exceptions();
-  int depth_ = 0;
-  int inheritedCleanUpDepth_ = kNoCleanUp;
+  [[no_unique_address]] RunningBody home_{*this};
   std::atomic<bool> isRootOfCleanUp_{false};
-  const Scope* parent_ = nullptr;
-  Ref<ScopeLink> farParent_;  // in place of `parent_`, if it may escape
-  Epoch* epoch_ = nullptr;
-  mutable std::atomic<std::size_t> verdict_{0};
-
-  FailureSlot failure_;
+  bool isOfGroup_ = false;
   Atomic<bool> hasFailed_{false};
   Atomic<bool> isIncomplete_{false};  // it has failed, or has skipped a body
+  mutable std::atomic<std::uint64_t> place_{0};
+  mutable std::atomic<std::size_t> verdict_{0};
+  FailureSlot failure_;
+};
+
+// A group's scope may outlive the body that made it, and is used again after a join.
+class GroupScope : public Scope {
+ public:
+  GroupScope();
+
+  // For when it has no bodies.
+  void beginCleanUp() noexcept;
+  void endCleanUp() noexcept;
+
+ private:
+  friend Scope;
+
+  Ref<ScopeLink> farParent_;  // in place of `home_.outer`
+  bool wasMadeInCleanUp_ = false;
 };
 
 // For a long body: whether the work that it is part of has failed, or has been cancelled or

@@ -56,7 +56,9 @@ class TaskGroup {
                   "a group keeps its own copy of a body: pass this one with std::move or std::ref");
     if constexpr (Callable<F> && kHolds) {
       requireCallable(body);
-      if (admitsFork()) launch(*make<Owning<std::decay_t<F>>>(*this, std::forward<F>(body)));
+      const bool isAway = pool_ && !(*pool_)->isCallersPool();
+      if (!admitsFork(isAway)) return;
+      launch(*make<Owning<std::decay_t<F>>>(*this, std::forward<F>(body)), isAway);
     }
   }
 
@@ -96,7 +98,7 @@ class TaskGroup {
     }
     void runBody(Scope& scope) final {
       runner_.store(&locals(), std::memory_order_relaxed);
-      scope.runAnywhere([this] { callBody(); });
+      scope.run([this] { callBody(); });
       hasReturned_ = true;
       dropBody();
       runner_.store(nullptr, std::memory_order_relaxed);
@@ -131,12 +133,12 @@ class TaskGroup {
   }
 
   // If not, the next join reports the skip.
-  bool admitsFork() {
+  bool admitsFork(bool isAway) {
     if (!isJoinOwed_.load(std::memory_order_relaxed) && Caller::isUnwinding()) {
       scope_.beginCleanUp();
     }
     // A pool that has stopped has no say in what goes to another.
-    if (pool_ && !(*pool_)->isCallersPool() ? !scope_.hasFailed() : scope_.mayGoOn()) return true;
+    if (isAway ? !scope_.hasFailed() : scope_.mayGoOn()) return true;
 
     const std::lock_guard lock(lock_);
     if (!scope_.outcome().isIncomplete) return true;  // a join has come in between
@@ -159,13 +161,13 @@ class TaskGroup {
   }
 
   // Once the body may have started, a joiner may destroy the group.
-  void launch(Member& task) {
+  void launch(Member& task, bool isAway) {
     if (listsOnlyLiveBodies()) add(task);
     try {
-      if (!pool_ || (*pool_)->isCallersPool()) {
-        task.fork();
-      } else {
+      if (isAway) {
         (*pool_)->execute(Ref<Base>(&task));
+      } else {
+        task.fork();
       }
     } catch (...) {
       scope_.fail(Failure::caught());
@@ -246,7 +248,7 @@ class TaskGroup {
     return Ref<Member>(pending != nullptr ? pending : members_.newest());
   }
 
-  Scope scope_{Scope::MayEscape()};
+  GroupScope scope_;
   const std::optional<Held<Pool>> pool_;
 
   BriefLock lock_;  // for writing any of the rest

@@ -10,8 +10,8 @@ namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
 constexpr std::size_t blockClassOf(std::size_t size) { return (size - 1) / kBlockGranule; }
 
-void* allocateUncachedBlock(std::size_t blockClass);
-void freeUncachedBlock(void* block, std::size_t blockClass) noexcept;
+[[gnu::cold, gnu::returns_nonnull]] void* allocateUncachedBlock(std::size_t blockClass);
+[[gnu::cold]] void freeUncachedBlock(void* block, std::size_t blockClass) noexcept;
 
 // For a thread that ends, or has long been idle.
 void emptyBlockCache() noexcept;
@@ -45,12 +45,11 @@ inline void freeBlock(void* block, std::size_t size) noexcept {
     return;
   }
   BlockList& list = locals().blocks[blockClass];
-  if (list.room == 0) [[unlikely]] {
+  if (--list.room < 0) [[unlikely]] {
     freeUncachedBlock(block, blockClass);
     return;
   }
   list.head = ::new (block) BlockList::Block(list.head);
-  --list.room;
 }
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::port

@@ -15,16 +15,22 @@
 
 namespace forkjoin::inline FORKJOIN_BACKEND::port {
 
+class Counted;
 template <class T>
 class Ref;
 
-template <class T, class... Args>
-Ref<T> make(Args&&... args);
+[[noreturn]] void throwTaskNotMade();
+inline void requireMade(const Counted& task);
+// For an owner that is about to give a task a failure or a boxed result.
+void encumber(const Counted& task) noexcept;
 
-// An object's owners are its count, plus one while it is lent. port/README.md has the proof.
+template <class T, class... Args>
+FORKJOIN_INLINE Ref<T> make(Args&&... args);
+
+// An object has one owner, plus its count, plus one while it is lent. port/README.md has the proof.
 //
 // A loan lets the worker that made a task put it in a slot, and take it back, with plain stores.
-// Its `state_` only ever moves on: unmade, the maker's mark, lent, settled.
+// `state_` is unmade, the mark of the one worker that may lend, lent, or settled for good.
 class Counted {
  public:
   Counted(const Counted&) = delete;
@@ -48,8 +54,8 @@ class Counted {
     }
   }
 
-  // Runs when the last reference has gone. That owner's count is never taken off, so a `dispose`
-  // may hand it to a new owner as it is.
+  // Runs when the last reference has gone. The object still counts one owner, so a `dispose` may
+  // hand it to a new one as it is.
   virtual void dispose() const noexcept { delete this; }
 
   // False on the stack, under a bare `new`, and until the constructor has returned.
@@ -59,12 +65,13 @@ class Counted {
   // reference from an only owner that is letting go (see CountedWord).
   [[nodiscard]] bool hasOneOwner() const noexcept {
     const std::uint32_t state = state_.load(std::memory_order_acquire);
-    return state >= kSettled && count_.load(std::memory_order_acquire) == 1 &&
+    return state >= kSettled && othersIn(count_.load(std::memory_order_acquire)) == 0 &&
            state_.load(std::memory_order_acquire) == state;
   }
 
  private:
   friend void requireMade(const Counted& task);
+  friend void encumber(const Counted& task) noexcept;
   template <class T>
   friend class Ref;
   template <class T, class... Args>
@@ -72,46 +79,57 @@ class Counted {
 
   void retain() const noexcept { count_.fetch_add(1, std::memory_order_relaxed); }
 
-  // For a worker that holds a reference. Only the maker lends, so two loans cannot race.
-  void lendOrRetain() const noexcept {
+  // For a worker that holds a reference. Only one thread has the mark, so two loans cannot race.
+  void lendOrRetain() const {
     if (state_.load(std::memory_order_relaxed) == locals().maker) [[likely]] {
       state_.store(kLent, std::memory_order_relaxed);
     } else {
+      requireMade(*this);
       retain();
     }
   }
 
   // For one that holds two. With only those, nobody else can be ending the loan.
-  bool tryEndLoan() const noexcept {
+  FORKJOIN_INLINE bool tryEndLoan() const noexcept {
     if (state_.load(std::memory_order_relaxed) != kLent ||
-        count_.load(std::memory_order_acquire) != 1) [[unlikely]] {
+        count_.load(std::memory_order_acquire) != 0) [[unlikely]] {
       return false;
     }
-    state_.store(kSettled, std::memory_order_release);
+    state_.store(locals().maker, std::memory_order_release);
     return true;
   }
 
   [[gnu::noinline]] void release() const noexcept;
+  [[gnu::cold, gnu::noinline]] void releaseRarely() const noexcept { release(); }
 
   template <class T>
   static constexpr bool inheritsDispose() {
     return requires { requires std::same_as<decltype(&T::dispose), decltype(&Counted::dispose)>; };
   }
 
-  // The usual end of a task, with no virtual call. Once these tests have ruled out the rare work in
-  // the library's destructors, the compiler drops those, and often the counting of the depth too.
+  // The usual end of a task, with no virtual call. No other thread changes a state that is this
+  // thread's mark, so one look is enough. A count of 0 also rules out the rare work in the
+  // library's destructors, so the compiler drops those.
   template <class T>
-  [[gnu::flatten]] static bool tryDeleteInline(T* task) noexcept {
+  FORKJOIN_INLINE static bool tryDeleteOwn(T* task) noexcept {
     const Counted& counted = *task;
-    if (!counted.hasOneOwner() || loadUnshared(counted.state_) == kUnmade ||
-        !isQuickToDelete(*task) || locals().destructionDepth >= kMaxDestructionDepth) [[unlikely]] {
+    if (Mark{counted.state_.load(std::memory_order_acquire)} != locals().deleter ||
+        counted.count_.load(std::memory_order_acquire) != 0) [[unlikely]] {
       return false;
     }
-    ++locals().destructionDepth;
-    task->~T();
-    --locals().destructionDepth;
+    destroyOwn(task);
     T::operator delete(task, sizeof(T));
     return true;
+  }
+
+  // What the destructor releases finds no mark to match, and takes the path that counts the depth.
+  template <class T>
+  [[gnu::flatten]] static void destroyOwn(T* task) noexcept {
+    const Mark mark = std::exchange(locals().deleter, kNoMark);
+    hints::assume(loadUnshared(static_cast<const Counted*>(task)->state_) != kUnmade);
+    hints::assume(isQuickToDelete(*task));
+    task->~T();
+    locals().deleter = mark;
   }
 
   // Disposing of one object releases the next, and a chain may be millions long.
@@ -120,13 +138,23 @@ class Counted {
   [[gnu::cold]] void disposeIteratively() const noexcept;
   [[gnu::cold]] void abortIfStillReferenced() const noexcept;
 
-  // Starts at one, so that a constructor can make a reference to `this` and drop it again.
-  mutable Atomic<std::uint32_t> count_{1};
+  // `make` is an owner from the start, so a constructor can make a reference to `this` and drop it.
+  mutable Atomic<std::uint32_t> count_{0};
+  // A bit of the count: the task's destructor has more to do than usual.
+  static constexpr std::uint32_t kEncumbered = 1U << 31;
+  static constexpr std::uint32_t othersIn(std::uint32_t count) { return count & ~kEncumbered; }
+
   static constexpr std::uint32_t kUnmade = 0;
   static constexpr std::uint32_t kLent = 1;
   static constexpr std::uint32_t kSettled = kAnyMaker;
   mutable Atomic<std::uint32_t> state_{kUnmade};
 };
+
+inline void requireMade(const Counted& task) {
+  if (!task.isMade()) [[unlikely]] {
+    throwTaskNotMade();
+  }
+}
 
 // Finds the count of what a `Ref` points to. A mixin that is not itself `Counted` overloads this.
 inline const Counted& countedPartOf(const Counted& object) { return object; }
@@ -170,28 +198,20 @@ class Ref {
     return *this;
   }
 
-  ~Ref() {
-    T* const object = object_;
-    if (object == nullptr) return;
-    if constexpr (DeletableInline<T> && Counted::inheritsDispose<T>()) {
-      if (Counted::tryDeleteInline(object)) [[likely]] {
-        return;
-      }
-    }
-    countedPartOf(*object).release();
+  // Inline even in a handler's clean-up, or the `Ref` would need an address.
+  FORKJOIN_INLINE ~Ref() {
+    if (object_ != nullptr) drop(object_);
   }
 
   // The same as `Ref(object)` and `reset()`, for a worker that forks a task and then joins it. The
   // caller holds another reference throughout each call.
-  static Ref lend(T& object) noexcept {
+  static Ref lend(T& object) {
     countedPartOf(object).lendOrRetain();
     return adopt(&object);
   }
-  void giveBack() noexcept {
+  FORKJOIN_INLINE void giveBack() noexcept {
     const Counted& counted = countedPartOf(*detach());
-    if (!counted.tryEndLoan()) [[unlikely]] {
-      counted.release();
-    }
+    if (!counted.tryEndLoan()) counted.releaseRarely();
   }
 
   // Takes over a count that `detach` gave up.
@@ -205,7 +225,7 @@ class Ref {
   void reset() noexcept { *this = nullptr; }
 
   [[nodiscard]] T* get() const noexcept { return object_; }
-  T* operator->() const noexcept { return object_; }
+  T* operator->() const noexcept { return hints::afresh(object_); }
   T& operator*() const noexcept { return *object_; }
   explicit operator bool() const noexcept { return object_ != nullptr; }
 
@@ -220,7 +240,34 @@ class Ref {
   bool operator==(std::nullptr_t) const noexcept { return object_ == nullptr; }
 
  private:
+  FORKJOIN_INLINE static void drop(T* object) noexcept {
+    if constexpr (DeletableInline<T> && Counted::inheritsDispose<T>()) {
+      object = hints::afresh(object);
+      if (!Counted::tryDeleteOwn(object)) countedPartOf(*object).releaseRarely();
+    } else {
+      countedPartOf(*object).release();
+    }
+  }
+
   T* object_ = nullptr;
+};
+
+// What a joiner has taken back from its own deque, if anything. It is given back at the scope's
+// end.
+template <class T>
+class TakenBack {
+ public:
+  TakenBack(Ref<T> task) : task_(task.detach()) {}
+  TakenBack(const TakenBack&) = delete;
+  TakenBack& operator=(const TakenBack&) = delete;
+  FORKJOIN_INLINE ~TakenBack() {
+    if (task_ != nullptr) Ref<T>::adopt(task_).giveBack();
+  }
+
+  explicit operator bool() const { return task_ != nullptr; }
+
+ private:
+  T* const task_;
 };
 
 // Gives the calling thread a mark of its own, so that it can lend what it makes.
@@ -228,7 +275,7 @@ void becomeLender() noexcept;
 
 // The one way to create a task or a worker thread.
 template <class T, class... Args>
-Ref<T> make(Args&&... args) {
+FORKJOIN_INLINE Ref<T> make(Args&&... args) {
   requireMatchingBuild<T>();
   T* const object = new T(std::forward<Args>(args)...);
   static_cast<Counted*>(object)->state_.store(locals().maker, std::memory_order_relaxed);

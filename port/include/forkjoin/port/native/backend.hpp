@@ -60,7 +60,12 @@ template <class... Values>
 
 struct MonitorWaiter;
 struct MonitorState {
-  std::mutex mutex;
+  void lock();
+  void unlock();
+
+  std::atomic<bool> isHeld{false};
+  std::atomic<std::uint32_t> isAwaited{0};  // by the first in `line`, which sleeps on this
+  std::mutex line;
   MonitorWaiter* waiters = nullptr;
 };
 
