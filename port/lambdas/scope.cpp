@@ -31,12 +31,12 @@ struct alignas(kContended) PaddedEpoch {
 // walk more often. In a simulation all do, since nothing there may depend on an address.
 constinit std::array<PaddedEpoch, kMakesSteps ? 1 : 256> epochs;
 
-Epoch& epochAt(std::uint64_t place) {
+FORKJOIN_INLINE Epoch& epochAt(std::uint64_t place) {
   return epochs[static_cast<std::size_t>(place % epochs.size())].number;
 }
 
 // Never 0, which is the verdict of a scope that has none yet.
-std::size_t readEpoch(std::uint64_t place) {
+FORKJOIN_INLINE std::size_t readEpoch(std::uint64_t place) {
   return epochAt(place).load(std::memory_order_acquire) + 2;
 }
 
@@ -141,13 +141,31 @@ void Scope::failWithoutStep(Ref<Failure> failure) noexcept {
   beginEpoch();
 }
 
+// The usual answer, which needs no walk: this scope, or the parent of a new one, has been cleared
+// in this epoch.
+FORKJOIN_INLINE bool Scope::isKnownToBeClear() const noexcept {
+  const std::uint64_t own = place_.load(std::memory_order_relaxed);
+  if (own != 0) return verdict_.load(std::memory_order_relaxed) == readEpoch(own);
+  if (home_.outer == nullptr) return false;
+
+  const Scope& outer = home_.outer->scope;
+  const std::uint64_t outerPlace = outer.place_.load(std::memory_order_relaxed);
+  const std::size_t epoch = readEpoch(outerPlace);
+  if (outerPlace == 0 || outer.verdict_.load(std::memory_order_relaxed) != epoch || hasFailed()) {
+    return false;
+  }
+  place_.store(outerPlace + kLevel, std::memory_order_relaxed);
+  verdict_.store(epoch, std::memory_order_relaxed);
+  return true;
+}
+
 // A failure further out is not copied into this scope, since a group may outlive it.
 bool Scope::look() noexcept {
-  if (isCancelled()) {
+  if (!isKnownToBeClear() && isCancelled()) {
     isOn(Switch::skipIsNoFailure) ? skip() : fail(nullptr);
     return false;
   }
-  if (isCleanUp() || !isOwnPoolStopped()) return true;
+  if (!isOwnPoolStopped() || isCleanUp()) return true;
   fail(nullptr);
   return false;
 }
@@ -171,8 +189,6 @@ void Scope::walkOutwards(Visit visit) const {
 // Every scope on the way gets the verdict, so each is passed only once in an epoch.
 bool Scope::isCancelled() const noexcept {
   const std::size_t epoch = readEpoch(place());
-  if (verdict_.load(std::memory_order_relaxed) == epoch) return false;
-
   bool cancelled = false;
   const Scope* outermost = this;
   walkOutwards([&](const Scope& scope) {

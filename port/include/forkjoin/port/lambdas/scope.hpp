@@ -208,6 +208,7 @@ class Scope {
   void becomeCleanUp() noexcept;
   void beginEpoch() const noexcept;
   [[gnu::cold]] bool look() noexcept;
+  [[nodiscard]] bool isKnownToBeClear() const noexcept;
   [[nodiscard]] bool isCancelled() const noexcept;
   template <class Visit>
   void walkOutwards(Visit visit) const;
