@@ -106,7 +106,8 @@ class Topics(FjlabCase):
                                  (about(run, "oldest", "steal"), "takeAtBase")):
                 file, line = event["source"].split(":")
                 self.assertIn(taker, (ROOT / file).read_text().splitlines()[int(line) - 1])
-                self.assertRegex((ROOT / file).with_name("queue.cpp").read_text(),
+                sources = (ROOT / file.split("/")[0]).rglob("*.?pp")
+                self.assertRegex("".join(source.read_text() for source in sources),
                                  rf"::{taker}\([^}}]*(\{{\}}[^}}]*)?\.compareAndClear")
 
     def test_compensation(self) -> None:
