@@ -1,11 +1,10 @@
 """Reading explorer/catalogue, whose README says what each key means."""
 
-import csv
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tools.project import ROOT
+from tools.project import ROOT, read_tsv
 
 FOLDER = ROOT / "explorer" / "catalogue"
 INDEX = "index.json"
@@ -51,8 +50,7 @@ def index(folder: str | Path) -> dict[str, Any]:
 
 
 def rows(table: str) -> list[dict[str, str]]:
-    with (FOLDER / "differences" / table).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+    return read_tsv(FOLDER / "differences" / table)
 
 
 def read_fault(folder: Path) -> Fault:

@@ -1,6 +1,7 @@
 """What the project's scripts share: running commands, building, and installing from conda-forge."""
 
 import argparse
+import csv
 import os
 import shutil
 import subprocess
@@ -98,6 +99,11 @@ def jdk_home(name: str, release: str) -> Path:
         raise Unusable(f"set {variable} to an OpenJDK {release}, or put micromamba on the PATH so "
                        "that conda-forge's can be installed")
     return Path(home)
+
+
+def read_tsv(file: Path) -> list[dict[str, str]]:
+    with file.open(encoding="utf-8-sig", newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
 
 
 def aligned_table(rows: Sequence[Sequence[str]]) -> str:

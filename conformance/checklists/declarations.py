@@ -1,11 +1,11 @@
 """The tables of this directory, and the `// Covers:` declarations in the tests."""
 
-import csv
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from tools.gtests import TEST, tests_in
+from tools.project import read_tsv
 
 TEST_DIRECTORIES = ["contract", "differences", "cpp_only", "jdk8_only", "port_only"]
 
@@ -33,8 +33,7 @@ class Test(NamedTuple):
 
 
 def read_table(root: Path, name: str) -> list[Row]:
-    with (root / "conformance/checklists" / name).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return read_tsv(root / "conformance" / "checklists" / name)
 
 
 def expand(pattern: str) -> set[str]:

@@ -1,7 +1,6 @@
 """Record the real JDKs under seeded schedules, and check that the port makes the same steps."""
 
 import argparse
-import csv
 import json
 import shlex
 import sys
@@ -18,7 +17,7 @@ from conformance.lockstep.recording import HERE, Recorder, Request, Site, build
 from conformance.lockstep.replaying import Replayer, Result, first_mismatch
 from conformance.mutants.mutation import Copy, all_mutants, todays
 from tools import catalogue
-from tools.project import RELEASES, Unusable, between, run_main, writable_file
+from tools.project import RELEASES, Unusable, between, read_tsv, run_main, writable_file
 
 DEFAULT_PRESET = "release"
 PLANTED_PRESET = "clang-debug"
@@ -177,9 +176,8 @@ def check(recorder: Recorder, wanted: list[Request], programs: dict[str, Path],
 
 
 def unreached(variant: str, sites: list[Site]) -> list[dict[str, str | int | None]]:
-    with (HERE / "unreachable.tsv").open(newline="") as table:
-        reasons = {(row["variant"], row["place"], row["access"]): row["reason"]
-                   for row in csv.DictReader(table, delimiter="\t")}
+    reasons = {(row["variant"], row["place"], row["access"]): row["reason"]
+               for row in read_tsv(HERE / "unreachable.tsv")}
     return [{"index": index, "place": site.place, "access": site.access,
              "reason": reasons.get((variant, site.place, site.access))}
             for index, site in enumerate(sites) if site.steps == 0]

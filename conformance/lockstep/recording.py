@@ -3,15 +3,16 @@
 import fcntl
 import json
 import os
+import shutil
 import subprocess
-import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.project import RELEASES, ROOT, Unusable, jdk_home, shell_function
+from tools import project
+from tools.project import RELEASES, ROOT, Unusable, jdk_home, succeeds
 
 HERE = Path(__file__).resolve().parent
 RECORDER = HERE / "recorder"
@@ -36,17 +37,9 @@ class Site(NamedTuple):
     steps: int
 
 
-def run_quietly(command: Sequence[str | Path], failure: str) -> None:
-    """Run a command with its output shown as progress, which keeps standard output for results."""
-    try:
-        subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise Unusable(failure) from error
-
-
 def build(preset: str, target: str, folder: str = HERE.name) -> Path:
-    run_quietly(shell_function("build", preset, target),
-                f"could not build {target} with the preset {preset}")
+    if not project.build(preset, target):
+        raise Unusable(f"could not build {target} with the preset {preset}")
     return ROOT / "build" / preset / "conformance" / folder / target
 
 
@@ -78,11 +71,12 @@ def compile_java(name: str, sources: list[Path], class_path: str, release: int =
     with (classes / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not stamp.exists() or any(f.stat().st_mtime > stamp.stat().st_mtime for f in sources):
-            run_quietly(["javac", "--release", str(max(release, 8)), "-Xlint:all,-options",
-                         "-Werror", "-cp", class_path, "-d", classes, *sorted(sources)],
-                        f"could not compile the {name}, which needs a JDK 17 or later, ASM and "
-                        "Gson (name their jars in FORKJOIN_CLASSPATH if they are not in "
-                        "/usr/share/java)")
+            if not shutil.which("javac") or not succeeds(
+                    "javac", "--release", str(max(release, 8)), "-Xlint:all,-options", "-Werror",
+                    "-cp", class_path, "-d", classes, *sorted(sources)):
+                raise Unusable(f"could not compile the {name}, which needs a JDK 17 or later, ASM "
+                               "and Gson (name their jars in FORKJOIN_CLASSPATH if they are not "
+                               "in /usr/share/java)")
             if release == 7:
                 mark_as_java_7(classes)
             stamp.touch()

@@ -72,7 +72,3 @@ class Ledger(unittest.TestCase):
         for more, complaint in [(line, "also in another piece"), ("[1]", "not a line")]:
             self.ledger.write_text(line + more)
             self.assertRaisesRegex(Unusable, f"jsonl:2: .*{complaint}", self.advance, 0)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -3,9 +3,9 @@
 import re
 import subprocess
 import unittest
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from tools.project import ROOT
+
 PRELUDE = """#include <forkjoin/jdk8.hpp>
 namespace fj = forkjoin::jdk8;
 using Box = std::unique_ptr<int>;
@@ -77,7 +77,3 @@ class Mistakes(unittest.TestCase):
 
     def test_clang_gives_one_short_error_for_each(self) -> None:
         self.check("clang++", "-ferror-limit=0", "-fno-caret-diagnostics")
-
-
-if __name__ == "__main__":
-    unittest.main()
