@@ -8,6 +8,7 @@ from tools.project import ROOT, read_tsv
 
 FOLDER = ROOT / "explorer" / "catalogue"
 INDEX = "index.json"
+JAVA_LINES = FOLDER / "java_lines.tsv"
 
 
 class Showing(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 from conformance.checklists.declarations import (Row, Test, facts_of, in_port_terms, read_table,
                                                  read_tests, test_sources)
 from tools import catalogue
-from tools.project import RELEASES, ROOT, run_main
+from tools.project import RELEASES, ROOT, read_tsv, run_main
 
 VARIANT_BRANCH = re.compile(r"perVariant|FORKJOIN_VARIANT|jdk\d::")
 # Where both variants inherit public methods from.
@@ -63,12 +63,18 @@ def identifiers(paths: list[Path]) -> set[str]:
     return {word.removesuffix("_") for text in code for word in re.findall(r"\w+", text)}
 
 
+def members(root: Path, variant: str) -> list[tuple[str, str]]:
+    """The class and name of each of the original's. A constructor has its class's name."""
+    return [(row["class"], row["name"].replace("<init>", row["class"].split(".")[-1]))
+            for row in read_tsv(root / catalogue.JAVA_LINES.relative_to(ROOT))
+            if f"jdk{row['jdk']}" == variant and row["kind"] not in ("class", "initializer")]
+
+
 def check_members(root: Path, variant: str) -> Iterator[str]:
     """By name only: lockstep is what compares the behaviour."""
     present = identifiers([*(root / f"{variant}_variant").rglob("*.?pp"),
                            *(root / header for header in INHERITED)])
-    absent = [f"{row['class']}.{name}" for row in read_table(root, "members.tsv")
-              if row["variant"] == variant for name in row["names"].split() if name not in present]
+    absent = [f"{owner}.{name}" for owner, name in members(root, variant) if name not in present]
     patterns = [pattern for row in read_table(root, "members_elsewhere.tsv")
                 if row["variant"] in (variant, "both") for pattern in row["members"].split()]
     yield from (f"{variant} lacks {member}" for member in absent
@@ -78,17 +84,12 @@ def check_members(root: Path, variant: str) -> Iterator[str]:
 
 
 def check_helpers(root: Path, variant: str) -> Iterator[str]:
-    names = java_names(root, variant)
+    names = {"PoolCore", "Worker", "WorkerBase", "WorkQueueBase",
+             *(name for _, name in members(root, variant))}
     for path in (root / f"{variant}_variant").glob("*.cpp"):
         for name, rest in DEFINITION.findall(path.read_text(encoding="utf-8")):
             if (name in names) == ("// helper" in rest):
                 yield f"{variant}'s {name} must be either the original's or marked '// helper'"
-
-
-def java_names(root: Path, variant: str) -> set[str]:
-    return {"PoolCore", "Worker", "WorkerBase", "WorkQueueBase",
-            *(name for row in read_table(root, "members.tsv")
-              if row["variant"] == variant for name in row["names"].split())}
 
 
 def find_problems(root: Path) -> Iterator[str]:

@@ -18,7 +18,7 @@ GAPS = [
     (QUEUES, '"steals=5"', '"steals=50"', "expects 'steals=5' of jdk7"),
     (QUEUES, '"steals=5"', 'perVariant("steals=5", "steals=5")', "branches on the variant"),
     (QUEUES, "TakingASubmission", "DISABLED_TakingASubmission", "disables a test"),
-    ("conformance/checklists/members.tsv", " scan ", " scanned ", "lacks ForkJoinPool.scanned"),
+    ("explorer/catalogue/java_lines.tsv", "\tscan\t", "\tscanned\t", "lacks ForkJoinPool.scanned"),
     ("jdk8_variant/scanning.cpp", "  // helper", "", "tryInactivate must be either"),
 ]
 
@@ -29,7 +29,7 @@ class CheckTest(ScratchCase):
 
     def test_each_planted_gap_is_reported(self) -> None:
         copy = self.scratch
-        for name in ["conformance", "jdk7_variant", "jdk8_variant", "port"]:
+        for name in ["conformance", "explorer/catalogue", "jdk7_variant", "jdk8_variant", "port"]:
             shutil.copytree(ROOT / name, copy / name)
         for name, old, new, complaint in GAPS:
             with self.subTest(complaint):

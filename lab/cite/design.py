@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lab.cite.sources import Definition, Json, Row, StaleMap, read_definitions, read_table
+from tools.catalogue import JAVA_LINES
 
 RELEASES = {"jdk7": "7u161", "jdk8": "8u472"}
 # Where the members of a Java class went, if not only to a class of its name. "" is no class.
@@ -90,7 +91,7 @@ class Design:
     def __init__(self, variant: str) -> None:
         self.variant = variant
         self.members = [Member(variant, *list(row.values())[1:])
-                        for row in read_table("java_lines.tsv", variant)]
+                        for row in read_table(JAVA_LINES, variant)]
         self.definitions = read_definitions(variant)
         self.functions = [each for each in self.definitions if each.kind == "function"]
         rows = {(row["class"], row["method"]): row for row in read_table("methods.tsv", variant)}

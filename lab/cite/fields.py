@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 
 from lab.cite import invariants, later_jdks
 from lab.cite.design import Design, Member, Method
-from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_rows, read_table
+from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_table
+from tools.project import read_tsv
 
 # The types that hold what Java keeps in the pool or the worker. "" is no class.
 PARTS = ["TaskRing", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
-ABSENT = read_rows(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
+ABSENT = read_tsv(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
 NO_MEMBER = {
     "class": "The class itself, outside its methods and fields. The manual's "
              "docs/learn/mechanisms.md describes the design.",

@@ -6,12 +6,11 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 
 from lab.cite.outline import Declaration, declarations
+from tools.catalogue import JAVA_LINES
 from tools.project import RELEASES, jdk_home
 
-TABLE = Path(__file__).resolve().with_name("java_lines.tsv")
 CLASSES = ["ForkJoinPool", "ForkJoinTask", "ForkJoinWorkerThread", "RecursiveAction",
            "RecursiveTask", "CountedCompleter"]
 INITIALIZER = re.compile(r"^( +)static \{$.*?^\1\}", re.M | re.S)
@@ -82,8 +81,8 @@ def main() -> int:
         with zipfile.ZipFile(sources) as archive:
             found += rows(variant, archive)
     if arguments.write:
-        TABLE.write_text("".join(found))
-    changes = list(difflib.unified_diff(TABLE.read_text().splitlines(True), found, n=0))
+        JAVA_LINES.write_text("".join(found))
+    changes = list(difflib.unified_diff(JAVA_LINES.read_text().splitlines(True), found, n=0))
     print("".join(changes) or f"the Java lines of all {len(found) - 1} members are right")
     return 1 if changes else 0
 

@@ -1,12 +1,12 @@
 """The C++ that citations point at, and the tables beside this file."""
 
-import csv
 import functools
 import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lab.cite.outline import declarations
+from tools.project import read_tsv
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -65,13 +65,8 @@ class Definition(NamedTuple):
                      if text in line), None)
 
 
-def read_rows(file: Path) -> list[Row]:
-    with file.open(newline="", encoding="utf-8-sig") as table:
-        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-def read_table(name: str, variant: str) -> list[Row]:
-    return [row for row in read_rows(HERE / name) if variant[-1] in row["jdk"]]
+def read_table(name: str | Path, variant: str) -> list[Row]:
+    return [row for row in read_tsv(HERE / name) if variant[-1] in row["jdk"]]
 
 
 @functools.cache

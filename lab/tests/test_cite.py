@@ -1,12 +1,12 @@
 """fjlab cite, as a user would run it."""
 
-import csv
 import json
 import re
 from typing import Any
 
 from lab.tests.fjlab_case import FjlabCase
-from tools.project import ROOT
+from tools.catalogue import JAVA_LINES
+from tools.project import ROOT, read_tsv
 
 VARIANTS = ("jdk7", "jdk8")
 PACKAGE = "java.util.concurrent."
@@ -14,10 +14,6 @@ PACKAGE = "java.util.concurrent."
 
 def lines_of(file: str) -> list[str]:
     return (ROOT / file).read_text().splitlines()
-
-
-def rows_of(file: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(lines_of(file), delimiter="\t"))
 
 
 class CiteCase(FjlabCase):
@@ -78,7 +74,7 @@ class Methods(CiteCase):
 
     def test_the_tests_are_those_that_were_measured_and_they_all_exist(self) -> None:
         measured = {(f"jdk{row['jdk']}", row["method"]): row["tests"].split()
-                    for row in rows_of("lab/cite/exercised.tsv")}
+                    for row in read_tsv(ROOT / "lab/cite/exercised.tsv")}
         cited = {(variant, method["name"]): [test["name"] for test in method["tests"]]
                  for variant in VARIANTS
                  for method in self.report("cite", variant, "--list")["methods"] if method["tests"]}
@@ -135,15 +131,13 @@ class Everything(CiteCase):
     def test_every_method_field_and_constant_of_the_java_resolves(self) -> None:
         for variant in VARIANTS:
             self.check_all_resolve([variant], [
-                f"{row['class']}.{'<init>' if row['class'].split('.')[-1] == name else name}"
-                for row in rows_of("conformance/checklists/members.tsv")
-                if row["variant"] == variant
-                for name in row["names"].split()])
+                f"{row['class']}.{row['name']}" for row in read_tsv(JAVA_LINES)
+                if row["jdk"] == variant[-1] and row["kind"] not in ("class", "initializer")])
 
     def test_every_java_line_resolves_to_the_innermost_declaration_around_it(self) -> None:
         for variant in VARIANTS:
             spans = [(int(comment), int(lines.split("-")[-1]), row)
-                     for row in rows_of("lab/cite/java_lines.tsv") if row["jdk"] == variant[-1]
+                     for row in read_tsv(JAVA_LINES) if row["jdk"] == variant[-1]
                      for lines, comment in zip(row["lines"].split(), row["comments"].split())]
             innermost = {f"{row['class'].split('.')[0]}.java:{line}":
                          f"{row['class']}.{row['name']}".removesuffix(".-")
