@@ -70,7 +70,13 @@ def faults() -> dict[str, Fault]:
 def differences() -> dict[str, dict[str, str]]:
     """The behaviours in which JDK 7 and 8 differ. Each has a "probe" or is "untested"."""
     return {row["id"]: row | {"probe": "" if row["untested"] else row["probe"] or row["id"]}
-            for row in rows("behaviours.tsv") if row["verdict"] == "differs"}
+            for row in rows("behaviours.tsv") if row["section"]}
+
+
+def mutants() -> list[dict[str, Any]]:
+    """An entry names its variant only if its file is in no variant's folder."""
+    entries = json.loads((ROOT / "conformance" / "mutants" / "mutants.json").read_text())
+    return [{"variant": entry["file"].partition("_variant/")[0]} | entry for entry in entries]
 
 
 def scenarios() -> dict[str, Path]:

@@ -80,9 +80,8 @@ def suite(preset: str, design: str) -> Answer:
 
 def scenarios(design: str) -> list[Path]:
     """Those of the known faults, and those that show why a line of this design's Java is there."""
-    mutants = ROOT / "conformance" / "mutants"
     original = f"jdk{designs()[design]}"
-    names = {mutant.get("scenario") for mutant in json.loads((mutants / "mutants.json").read_text())
+    names = {mutant.get("scenario") for mutant in catalogue.mutants()
              if mutant["variant"] == original}
     return [*catalogue.scenarios_in("faults/*"),
             *(file for file in catalogue.scenarios_in("mutants") if file.stem in names)]

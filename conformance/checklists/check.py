@@ -94,11 +94,13 @@ def check_helpers(root: Path, variant: str) -> Iterator[str]:
 
 def find_problems(root: Path) -> Iterator[str]:
     tests, problems = read_tests(root)
-    excuses = read_table(root, "excused.tsv")
+    excuses = [row | {"id": name} for row in read_table(root, "excused.tsv")
+               for name in row["ids"].split()]
     behaviours = {row["id"]: row for row in catalogue.rows("behaviours.tsv")}
     items = {
         **{row["case"]: row["variants"] for row in read_table(root, "tck.tsv")},
-        **{f"row:{name}": row["verdict"] for name, row in behaviours.items()},
+        **{f"row:{name}": "differs" if row["section"] else "same"
+           for name, row in behaviours.items()},
         **{f"hazard:{row['id']}": row["hazard"] for row in read_table(root, "hazards.tsv")},
     }
 

@@ -2,13 +2,13 @@
 
 import datetime
 import filecmp
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from tools import catalogue
 from tools.project import ROOT, Unusable, output_of
 
 
@@ -46,8 +46,7 @@ class Mutant(NamedTuple):
 
 def all_mutants() -> list[Mutant]:
     """Refuses them if the place of any is gone from the source."""
-    entries = json.loads(Path(__file__).with_name("mutants.json").read_text())
-    mutants = [Mutant(**entry) for entry in entries]
+    mutants = [Mutant(**entry) for entry in catalogue.mutants()]
     for mutant in mutants:
         mutant.sources()
     return mutants

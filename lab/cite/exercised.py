@@ -15,7 +15,7 @@ from pathlib import Path
 from lab.cite.design import RELEASES, Design, Method
 from lab.cite.sources import HERE, ROOT, Definition, read_table
 from tools.gtests import Test, tests_in
-from tools.project import output_of, run_main, succeeds
+from tools.project import build, output_of, run_main
 
 BUILD = ROOT / "build" / "coverage"
 # The suite's directories, and the designs that each is compiled for.
@@ -102,9 +102,7 @@ def rows_of(design: Design, runs: dict[Test, set[Line]]) -> Iterator[str]:
 
 def main() -> bool:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    if not (succeeds("cmake", "--preset", "coverage", "--log-level=WARNING")
-            and succeeds("cmake", "--build", "--preset", "coverage", "--target",
-                         *(f"conformance_{variant}" for variant in RELEASES))):
+    if not build("coverage", *(f"conformance_{variant}" for variant in RELEASES)):
         return False
     rows = ["jdk\tmethod\tcount\ttests"]
     for variant in RELEASES:

@@ -1,12 +1,12 @@
 """Citations of the methods."""
 
-import json
 import re
 from collections.abc import Iterator
 
 from lab.cite import exercised, invariants, later_jdks
 from lab.cite.design import Design, Member, Method
-from lab.cite.sources import ROOT, Json
+from lab.cite.sources import Json
+from tools import catalogue
 
 REPAIR = re.compile(r"Repair (K\d+)")
 
@@ -16,7 +16,7 @@ def repairs_in(method: Method) -> list[str]:
 
 
 def entries(design: Design, members: list[Member]) -> Iterator[Json]:
-    mutants = json.loads((ROOT / "conformance" / "mutants" / "mutants.json").read_text())
+    mutants = catalogue.mutants()
     suite = exercised.Suite(design.variant)
     for method in design.methods:
         member, row = method.member, method.row

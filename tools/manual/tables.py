@@ -16,7 +16,7 @@ from tools.project import ROOT, run_main
 DIFFERENCES = ROOT / "docs" / "learn" / "observable-behaviour.md"
 PAGES = [DIFFERENCES, *(ROOT / "docs" / f"{name}.md" for name in (
     "learn/defects", "learn/jdk8-to-today", "tools/cite", "tools/fjlab"))]
-BLOCK = re.compile(r"(<!-- (generated|rows): ([^>]*) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -75,7 +75,8 @@ def novelty_row(name: str, cells: dict[str, verdicts.Cell]) -> list[str]:
 
 def pages() -> dict[Path, str]:
     faults, names = catalogue.faults(), catalogue.rows("later_names.tsv")
-    differences, results, (tests, _) = catalogue.differences(), stored.load(), read_tests(ROOT)
+    differences, results = catalogue.differences().values(), stored.load()
+    tests, _ = read_tests(ROOT)
     releases = results["releases"].values()
     groups: dict[str, list[str]] = {}
     for name, fault in faults.items():
@@ -99,15 +100,12 @@ def pages() -> dict[Path, str]:
             [f"`{name}`", each["shape"], *(f"{size:,}" for size in each["size"].values())]
             for name, each in catalogue.index("workloads").items())),
     }
-
-    def fill(block: re.Match[str]) -> str:
-        text = blocks[block[3]] if block[2] == "generated" else table(
-            ["Scenario", "JDK 7", "JDK 8", *stored.later(results), "Test"],
-            (difference_row(differences[name], tests, results)
-             for name in block[3].split() if name in differences))
-        return f"{block[1]}\n{text}\n{block[4]}"
-
-    return {page: BLOCK.sub(fill, page.read_text()) for page in PAGES}
+    for section in {row["section"] for row in differences}:
+        blocks[section] = table(["Scenario", "JDK 7", "JDK 8", *stored.later(results), "Test"], (
+            difference_row(row, tests, results) for row in differences
+            if row["section"] == section))
+    return {page: BLOCK.sub(lambda block: f"{block[1]}\n{blocks[block[2]]}\n{block[3]}",
+                            page.read_text()) for page in PAGES}
 
 
 def loose_ends() -> Iterator[str]:
@@ -130,10 +128,9 @@ def loose_ends() -> Iterator[str]:
     yield from (f"the difference {name} has no scenario, and no reason to be untested"
                 for name, row in catalogue.differences().items()
                 if row["probe"] and row["probe"].lower() not in files)
-    shown = {name for _, kind, names, _ in BLOCK.findall(DIFFERENCES.read_text())
-             if kind == "rows" for name in names.split()}
-    yield from (f"{DIFFERENCES.name} {'should not list' if name in shown else 'omits'} {name}"
-                for name in sorted(shown ^ set(catalogue.differences())))
+    yield from (f"{DIFFERENCES.name} has no section {row['section']} for {name}"
+                for name, row in catalogue.differences().items()
+                if f"generated: {row['section']} " not in DIFFERENCES.read_text())
 
 
 def problems() -> list[str]:

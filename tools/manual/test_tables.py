@@ -16,8 +16,7 @@ SLIPS = [
     (K5, '"jdk8-exact-fj1-s1"', "", "K5 has no token"),
     (K5, "managed_one_at_a_time", "typo", "K5 changes typo"),
     ("differences/behaviours.tsv", "ext_fork\t", "typo\t", "the difference typo has no scenario"),
-    ("differences/behaviours.tsv", "ctl_idle\t", "typo\t", "omits typo"),
-    ("differences/behaviours.tsv", "ctl_idle\t", "typo\t", "should not list ctl_idle"),
+    ("differences/behaviours.tsv", "ctl_idle\tcounters", "ctl_idle\ttypo", "no section typo"),
     ("differences/behaviours.tsv", "non-worker", "stray", "observable-behaviour.md is stale"),
 ]
 
