@@ -1,5 +1,6 @@
 """Check that the suite covers every entry of its tables, and the variants every JDK member."""
 
+import argparse
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -116,6 +117,7 @@ def find_problems(root: Path) -> Iterator[str]:
 
 
 def main() -> bool:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     problems = list(find_problems(ROOT))
     print("\n".join(problems) or "every entry is covered or excused")
     return not problems
