@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lab.cite.sources import Definition, Json, Row, StaleMap, read_definitions, read_table
+from lab.cite.sources import REPAIR, Definition, Json, Row, StaleMap, definitions_in, read_table
 from tools.catalogue import JAVA_LINES
 
 RELEASES = {"jdk7": "7u161", "jdk8": "8u472"}
@@ -92,7 +92,7 @@ class Design:
         self.variant = variant
         self.members = [Member(variant, *list(row.values())[1:])
                         for row in read_table(JAVA_LINES, variant)]
-        self.definitions = read_definitions(variant)
+        self.definitions = definitions_in(f"{variant}_variant") + self.shared_definitions()
         self.functions = [each for each in self.definitions if each.kind == "function"]
         rows = {(row["class"], row["method"]): row for row in read_table("methods.tsv", variant)}
         methods = [self.method(member, rows.get((member.owner, member.name))
@@ -101,6 +101,15 @@ class Design:
         ported = {each for method in methods for each in method.source}
         self.methods = [method._replace(helpers=self.helpers(method.source, ported))
                         for method in methods]
+
+    def shared_definitions(self) -> list[Definition]:
+        """Those of port/ that stand for a member of the Java, or hold a repair."""
+        homes = {home for member in self.members for home in member.homes} - {""}
+        named = {row["cpp"] for table in ("methods.tsv", "fields.tsv")
+                 for row in read_table(table, self.variant)}
+        return [each for each in definitions_in("port")
+                if (each.name if each.kind == "class" else each.owner) in homes
+                or f"{each.owner}::{each.name}" in named or REPAIR.search(each.code)]
 
     def method(self, member: Member, row: Row | None) -> Method:
         """Its source is the overloads in the first class that has any."""

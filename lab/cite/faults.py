@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lab.cite import later_jdks, methods
 from lab.cite.design import Design, briefs
-from lab.cite.sources import ROOT, Definition, Json, StaleMap
+from lab.cite.sources import REPAIR, ROOT, Definition, Json, StaleMap
 from tools.catalogue import Fault
 
-REPAIR_CALL = re.compile(r"(?:\brepairs\W+|\b(?=repair[A-Z]))(\w+)\(")
+REPAIR_CALL = re.compile(r"(?:\brepairs\.|\b(?=repair[A-Z]))(\w+)\(")
 
 
 def prose(paragraph: str) -> str:
@@ -25,7 +25,7 @@ def marks_of(name: str, designs: list[Design]) -> list[tuple[Definition, int]]:
     marks = {(part, number): is_the_repair(design, line)
              for design in reversed(designs) for part in design.functions
              for number, line in enumerate(part.code.split("\n"), part.first)
-             if name in methods.REPAIR.findall(line)}
+             if name in REPAIR.findall(line)}
     if not marks:
         raise StaleMap(f"no line of the variants is marked 'Repair {name}'")
     return sorted(marks, key=marks.__getitem__, reverse=True)

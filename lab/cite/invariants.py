@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lab.cite.design import RELEASES, Design, Method, briefs
-from lab.cite.sources import EXCERPT_LINES, Definition, Json, StaleMap, lines_of, variant_sources
+from lab.cite.sources import EXCERPT_LINES, Definition, Json, StaleMap, lines_of, sources_in
 
 ID = re.compile(r"\bJ[78]-[A-Z]+-\d+\b")
 DEFINITION = re.compile(rf"({ID.pattern}): ")
@@ -35,7 +35,7 @@ def defined_in(file: str) -> Iterator[Invariant]:
 
 @functools.cache
 def defined() -> dict[str, Invariant]:
-    return {each.id: each for variant in RELEASES for file in variant_sources(variant)
+    return {each.id: each for variant in RELEASES for file in sources_in(f"{variant}_variant")
             for each in defined_in(file)}
 
 

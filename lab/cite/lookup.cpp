@@ -131,6 +131,7 @@ Entries atJavaLine(const std::string& variant, const Query& query) {
     });
     if (span == spans.end() || !belongsTo(*span->entry, variant)) continue;
     Json& entry = found.emplace_back(*span->entry);
+    entry["noteKind"] = query.line < span->first ? "line above" : "line inside";
     entry["note"] =
         fmt::format("Line {} of {} is {} this {}.", query.line, releaseOf(entry),
                     query.line < span->first ? "in the text above" : "in", textAt(entry, "kind"));
@@ -177,9 +178,11 @@ Entries ofFrame(const std::string& variant, const Query& query) {
 
   for (Json& entry : found) {
     if (query.namesModule) {
+      entry["noteKind"] = "later JDK";
       entry["note"] = fmt::format("The frame is from JDK 9 or later. This is the nearest in {}.",
                                   releaseOf(entry));
     } else if (query.line != 0) {
+      entry["noteKind"] = hasLine(entry) ? "line inside" : "line elsewhere";
       entry["note"] =
           fmt::format("Line {} of {} is {}.", query.line, releaseOf(entry),
                       hasLine(entry) ? "in this " + textAt(entry, "kind")

@@ -1,14 +1,11 @@
 """Citations of the methods."""
 
-import re
 from collections.abc import Iterator
 
 from lab.cite import exercised, invariants, later_jdks
 from lab.cite.design import Design, Member, Method
-from lab.cite.sources import Json
+from lab.cite.sources import REPAIR, Json
 from tools import catalogue
-
-REPAIR = re.compile(r"Repair (K\d+)")
 
 
 def repairs_in(method: Method) -> list[str]:

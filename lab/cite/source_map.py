@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lab.cite import faults, fields, invariants, methods, topics
 from lab.cite.design import RELEASES, Design
-from lab.cite.sources import ROOT, SHARED_SOURCES, Json, StaleMap
+from lab.cite.sources import ROOT, Json, StaleMap
 
 
 def git(*arguments: str) -> str:
@@ -23,7 +23,7 @@ def git(*arguments: str) -> str:
 def source_map() -> Json:
     designs = [Design(variant) for variant in RELEASES]
     members = [member for design in designs for member in design.members]
-    cited = [*(f"{variant}_variant" for variant in RELEASES), "conformance", *SHARED_SOURCES]
+    cited = [*(f"{variant}_variant" for variant in RELEASES), "conformance", "port"]
     is_committed = not git("status", "--porcelain", "--", *cited)
     entries = [*topics.entries(designs), *faults.entries(designs)]
     for design in designs:

@@ -1,6 +1,7 @@
 """The C++ that citations point at, and the tables beside this file."""
 
 import functools
+import re
 import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +11,8 @@ from tools.project import read_tsv
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-SHARED_SOURCES = ["port/api/pool_text.cpp", *(
-    f"port/include/forkjoin/port/{name}.hpp" for name in (
-        "api/adapted_callable", "api/executor_service", "api/invoke_all", "pool/pool_handle",
-        "api/pool_text", "api/typed_task", "jvm/worker_thread"))]
 EXCERPT_LINES = 12
+REPAIR = re.compile(r"Repair (K\d+)")
 
 Row = dict[str, str]
 Json = dict[str, Any]
@@ -74,14 +72,14 @@ def lines_of(file: str) -> list[str]:
     return (ROOT / file).read_text(encoding="utf-8-sig").splitlines()
 
 
-def variant_sources(variant: str) -> list[str]:
-    files = (ROOT / f"{variant}_variant").rglob("*.[ch]pp")
-    return sorted(str(file.relative_to(ROOT)) for file in files)
+def sources_in(folder: str) -> list[str]:
+    return sorted(str(file.relative_to(ROOT)) for file in (ROOT / folder).rglob("*.[ch]pp"))
 
 
-def read_definitions(variant: str) -> list[Definition]:
+@functools.cache
+def definitions_in(folder: str) -> list[Definition]:
     found = []
-    for file in [*variant_sources(variant), *SHARED_SOURCES]:
+    for file in sources_in(folder):
         lines = lines_of(file)
         for kind, owner, name, first, last in declarations("\n".join(lines)):
             lead = first

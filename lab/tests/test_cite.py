@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from conformance.jdks import stored
 from lab.tests.fjlab_case import FjlabCase
 from tools.catalogue import JAVA_LINES
 from tools.project import ROOT, read_tsv
@@ -28,20 +29,28 @@ class CiteCase(FjlabCase):
         return [each["name"] for each in self.citations(*arguments)]
 
 
+class Wording(CiteCase):
+    def test_the_text_is_the_golden_one(self) -> None:
+        """Places in the C++ and its excerpts are left out, since any edit there moves them."""
+        text = "".join(self.fjlab("cite", "jdk8", *words.split()).stdout + "\n" for words in (
+            "ForkJoinPool.java:1086", "blocking-io", "K9", "writeObject", "SQMASK --short"))
+        text = re.sub(r"\[?`[\w/.]+pp:[\d-]+`(\]\(\S+?\))?", "PLACE", text)
+        text = text.replace(", PLACE", "")
+        text = re.sub(r"```cpp\n// \S+pp:\d+.*?```", "EXCERPT", text, flags=re.S)
+        self.maxDiff = None
+        self.assertEqual(text.strip(), (ROOT / "lab/tests/cite_golden.txt").read_text().strip())
+
+
 class Methods(CiteCase):
     def test_a_citation_has_both_sources_the_counterpart_and_what_guards_it(self) -> None:
-        text = self.fjlab("cite", "JDK8", "workqueue::tryRemoveAndExec()").stdout
-        for pattern in [r"^\*\*JDK 8 `ForkJoinPool.WorkQueue.tryRemoveAndExec`\*\*: Looks for",
-                        r"- C\+\+: \[?`jdk8_variant/joining.cpp:\d+-\d+`",
-                        r"- Its helpers: `searchAndExec` .*`removeAndExec`",
-                        r"- Java: OpenJDK 8u472, `java/.*/ForkJoinPool.java:1086-1123`",
-                        r"- Counterpart: JDK 7 `ForkJoinWorkerThread.localHelpJoinTask`, .*7u161",
-                        r"  - J8-DEQUE-3 \(.*\): a slot between .* leaves a placeholder\.\n",
-                        r"- Scenarios that reach it: .*`join_buried`",
-                        r"```cpp\n// jdk8_variant/joining.cpp:\d+.*\nbool WorkQueue::tryRemoveAnd",
-                        r"  - `join_buried`: .* still holds in 11, 17, 21 and 25\.\n",
-                        r"- Tests that run it .*:\n  - `\w+\.\w+` "]:
-            self.assertRegex(text, pattern)
+        citation = self.cite("JDK8", "workqueue::tryRemoveAndExec()")
+        self.assertEqual(citation["java"]["lines"], ["1086-1123"])
+        self.assertIn("::tryRemoveAndExec(", citation["excerpt"]["text"])
+        self.assertEqual(citation["counterpart"]["name"], "ForkJoinWorkerThread.localHelpJoinTask")
+        self.assertIn("J8-DEQUE-3", [each["id"] for each in citation["invariants"]])
+        self.assertIn("join_buried", citation["scenarios"])
+        self.assertEqual({each["id"]: each["holdsIn"] for each in citation["laterJdks"]}
+                         ["join_buried"], ["11", "17", "21", "25"])
 
     def test_every_mutant_is_cited_with_some_method(self) -> None:
         cited = {mutant["name"] for variant in VARIANTS
@@ -60,10 +69,6 @@ class Methods(CiteCase):
     def test_a_name_that_several_classes_have_gives_them_all(self) -> None:
         self.assertEqual(self.names("jdk8", "invoke"),
                          ["ForkJoinPool.invoke", "ForkJoinTask.invoke"])
-
-    def test_a_method_that_only_java_needs_says_so(self) -> None:
-        self.assertIn("Not ported. It is for serialization.",
-                      self.fjlab("cite", "jdk7", "writeObject").stdout)
 
     def test_both_gives_a_method_and_its_counterpart_from_either_name(self) -> None:
         for name in ("joinTask", "awaitJoin"):
@@ -121,12 +126,13 @@ class Everything(CiteCase):
         self.assertTrue(all(each["methods"] for each in self.check_all_resolve([], ids)))
 
     def test_every_fault_resolves_and_says_which_later_jdks_have_it(self) -> None:
-        results = json.loads((ROOT / "conformance" / "jdks" / "results.json").read_text())["faults"]
+        results = stored.load()["faults"]
         for fault in self.check_all_resolve([], list(results)):
             self.assertEqual([jdk for fact in fault["laterJdks"] for jdk in fact["holdsIn"]],
                              [jdk for jdk, cell in results[fault["name"]].items()
                               if int(jdk) > 8 and cell["verdict"] == "present"])
             self.assertEqual(bool(fault["source"]), fault["name"].startswith("K"))
+            self.assertTrue(fault["example"] is None or (ROOT / fault["example"]).is_file())
 
     def test_every_method_field_and_constant_of_the_java_resolves(self) -> None:
         for variant in VARIANTS:
@@ -152,15 +158,14 @@ class Everything(CiteCase):
 
 class Naming(CiteCase):
     def test_each_kind_has_a_short_form_of_one_line_with_its_place(self) -> None:
-        for words, start in (("J8-DEQUE-1", "**J8-DEQUE-1**: A task belongs"),
-                             ("K5", "**K5** (every worker is blocked, in JDK 8"),
-                             ("blocking-io", "**blocking-io** (blocking in a task): A worker"),
-                             ("jdk8 SQMASK", "**JDK 8 `ForkJoinPool.SQMASK`**: 0x7e"),
-                             ("jdk8 qlock", "**JDK 8 `ForkJoinPool.WorkQueue.qlock`**: The lock"),
-                             ("jdk8 ForkJoinPool.java:2040", "**JDK 8 `ForkJoinPool.awaitJoin`**"),
-                             ("both joinTask", "**JDK 7 `ForkJoinWorkerThread.joinTask`**")):
+        for words, kind in (("J8-DEQUE-1", "invariant"), ("K5", "fault"), ("blocking-io", "topic"),
+                            ("jdk8 SQMASK", "constant"), ("jdk8 qlock", "field"),
+                            ("jdk8 ForkJoinPool.java:2040", "method"), ("both joinTask", "method")):
+            citations = self.citations(*words.split())
             [line] = self.fjlab("cite", *words.split(), "--short").stdout.splitlines()
-            self.assertRegex(line, rf"^{re.escape(start)}.*_variant/\S+pp:\d+.*\.java:\d+")
+            self.assertEqual(line, " ".join(each["short"] for each in citations))
+            self.assertEqual(citations[0]["kind"], kind)
+            self.assertRegex(line, rf"{citations[0]['name']}.*_variant/\S+pp:\d+.*\.java:\d+")
 
     def test_spelling_does_not_matter(self) -> None:
         for name, spellings in (
@@ -185,14 +190,15 @@ class Naming(CiteCase):
     def test_a_line_gives_first_the_design_that_has_code_there(self) -> None:
         self.assertEqual(self.names("ForkJoinPool.java:2040"),
                          ["ForkJoinPool.awaitJoin", "ForkJoinPool.ManagedBlocker"])
+        self.assertEqual([each["noteKind"] for each in self.citations("ForkJoinPool.java:2040")],
+                         ["line inside", "line above"])
 
     def test_a_frame_finds_its_design_by_its_line(self) -> None:
         frame = f"{PACKAGE}ForkJoinPool.scan(ForkJoinPool.java:1720)"
         for text in (frame, f"\tat {frame}\r\n", f"> at {frame} ~[?:1.8.0_472]", frame.upper(),
                      f"12:00:01 INFO (Dump.java:7) at {frame}"):
             citation = self.cite(text)
-            self.assertEqual((citation["variant"], citation["note"]),
-                             ("jdk8", "Line 1720 of OpenJDK 8u472 is in this method."))
+            self.assertEqual((citation["variant"], citation["noteKind"]), ("jdk8", "line inside"))
         self.assertEqual(self.cite("at", frame.replace("1720", "760"))["variant"], "jdk7")
 
     def test_a_frame_that_the_compiler_has_named_goes_by_its_line(self) -> None:
@@ -200,15 +206,16 @@ class Naming(CiteCase):
                          ["ForkJoinPool.<clinit>"])
 
     def test_a_frame_of_another_release_goes_by_its_name_and_says_so(self) -> None:
-        for frame, name, note in (
+        for frame, name, kind in (
                 (f"{PACKAGE}ForkJoinPool.awaitWork(ForkJoinPool.java:2040)", "awaitWork",
-                 "from another release"),
-                (f"java.base/{PACKAGE}ForkJoinPool.scan(ForkJoinPool.java:1720)", "scan", "JDK 9"),
+                 "line elsewhere"),
+                (f"java.base/{PACKAGE}ForkJoinPool.scan(ForkJoinPool.java:1720)", "scan",
+                 "later JDK"),
                 (f"{PACKAGE}ForkJoinPool$WorkQueue.topLevelExec(java.base@17.0.2/ForkJoinPool.java"
-                 ":1182)", "WorkQueue.runTask", "JDK 9")):
+                 ":1182)", "WorkQueue.runTask", "later JDK")):
             citation = self.cite(frame)
-            self.assertEqual(citation["name"], f"ForkJoinPool.{name}")
-            self.assertIn(note, citation["note"])
+            self.assertEqual((citation["name"], citation["noteKind"]),
+                             (f"ForkJoinPool.{name}", kind))
 
     def test_a_stack_trace_gives_the_frames_of_the_pool_once_each(self) -> None:
         trace = f"""java.lang.IllegalStateException: scan
@@ -232,7 +239,7 @@ class Naming(CiteCase):
                      f"at {PACKAGE}FutureTask.get(Unknown Source)", "std::thread::join",
                      "Phaser.phase", "Mine.tryCompensate", "Mine.tryPreBlockOnce",
                      "ForkJoinPool.join", "ForkJoinTask.scan", "com.example.WorkQueue.push"):
-            self.assert_refused("the pool has that name only as ForkJoin", "cite", name)
+            self.assert_refused("only as ForkJoin", "cite", name)
 
     def test_a_class_may_be_javas_the_ports_or_one_that_inherits_the_method(self) -> None:
         for name, spellings in (
@@ -246,28 +253,29 @@ class Naming(CiteCase):
                 self.assertEqual(self.names("jdk8", spelling), [name], spelling)
 
     def test_a_wrong_name_gets_advice(self) -> None:
+        """A refusal has no JSON, so each is known by a name or a figure that it must offer."""
         for advice, *words in (
-                ("did you mean awaitJoin", "jdk8", "awaitJion"),
-                ("did you mean blocking-io", "bloking-io"),
-                ("did you mean J8-DEQUE-1", "J8-DEQUE-9"),
-                ("did you mean SQMASK", "jdk8", "SQ_MSK"),
+                ("awaitJoin", "jdk8", "awaitJion"),
+                ("blocking-io", "bloking-io"),
+                ("J8-DEQUE-1", "J8-DEQUE-9"),
+                ("SQMASK", "jdk8", "SQ_MSK"),
                 ("J8-SIZE-1", "read base before top"),
                 ("common-pool", "parallelStream"),
                 ("lock-across-join", "synchronized"),
-                ("its counterpart is ForkJoinWorkerThread.joinTask", "jdk7", "awaitJoin"),
+                ("ForkJoinWorkerThread.joinTask", "jdk7", "awaitJoin"),
                 ("--list", "jdk8", "zzzzzz"),
                 ("--list", "x" * 100_000),
-                ("name a method", "jdk8"),
-                ("name a method", "both", " \n"),
-                ("'jdk9' cannot be cited", "jdk9", "scan"),
-                ("from 1 to 3487 in OpenJDK 8u472", "jdk8", "ForkJoinPool.java:3488"),
-                ("name a line", "ForkJoinPool.java:" + "9" * 30),
-                ("name a line", "ForkJoinPool.java"),
-                ("the Java files are", "at java.lang.Thread.run(Thread.java:750)"),
-                ("none of those lines", "at a.B.run(B.java:1)\nat a.B.get(B.java:2)"),
-                ("over 1000 different lines", "\n".join(map(str, range(1001)))),
+                ("--list", "jdk8"),
+                ("--list", "both", " \n"),
+                ("jdk7 jdk8 both", "jdk9", "scan"),
+                ("3487", "jdk8", "ForkJoinPool.java:3488"),
+                ("3487", "ForkJoinPool.java:" + "9" * 30),
+                ("3487", "ForkJoinPool.java"),
+                ("ForkJoinTask.java", "at java.lang.Thread.run(Thread.java:750)"),
+                ("frame", "at a.B.run(B.java:1)\nat a.B.get(B.java:2)"),
+                ("1000", "\n".join(map(str, range(1001)))),
                 ("excludes", "jdk8", "scan", "--list"),
-                ("--remote needs", "jdk8", "scan", "--remote", "/a/directory")):
+                ("https://", "jdk8", "scan", "--remote", "/a/directory")):
             self.assert_refused(advice, "cite", *words)
 
     def test_each_spelling_of_a_remote_gives_the_same_permalinks_and_no_password(self) -> None:

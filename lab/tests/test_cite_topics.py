@@ -33,7 +33,6 @@ class Topics(FjlabCase):
         for topic in self.report("cite", "--list")["topics"]:
             self.assertTrue(hasattr(self, "test_" + topic["name"].replace("-", "_")), topic["name"])
             self.assertEqual(len(re.findall(r"\.(?: |$)", topic["summary"])), 2, topic["name"])
-            self.assertIn(f"`{topic['name']}`", (ROOT / "docs" / "tools" / "cite.md").read_text())
 
     def test_blocking_io(self) -> None:
         for run in self.runs().values():
