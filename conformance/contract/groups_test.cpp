@@ -370,5 +370,21 @@ TEST_F(Groups, AfterShutdownNowNoFormStartsABody) {
       "new=throws CancellationException (2 times); ran=[0]");
 }
 
+TEST_F(Groups, EachBodyOfOneFormIsAJoinerOfItsOwn) {
+  inside([&] {
+    fj::TaskGroup group;
+    int heard = 0;
+    const auto body = [&](int index) {
+      if (index == 0) group.fork([] { throw Boom(); });
+      if (port::attempt([&] { group.join(); })) ++heard;
+    };
+    fj::parallelInvoke([&] { body(0); }, [&] { body(1); }, [&] { body(2); });
+    see("ofInvoke", std::exchange(heard, 0));
+    fj::parallelFor(0, 8, body, 1);
+    see("ofLoop", heard);
+  });
+  expectSeen("ofInvoke=3; ofLoop=8");
+}
+
 }  // namespace
 }  // namespace conformance

@@ -163,5 +163,30 @@ TEST_F(LambdaLifetime, AGroupMayOutliveTheBodyThatMadeIt) {
   expectSeen("maker=throws Boom; join=ok; ran=[a]");
 }
 
+using JoiningForm = Scenario;
+
+// The thief's fork can be run, and so destroyed, only by the worker that joins the failed form.
+TEST_F(JoiningForm, DoesNotCancelTheDestructorOfATaskThatItHelpsWith) {
+  start(2);
+  forkjoin::Latch forked;
+  forkjoin::Latch destroyed;
+  bool wasCancelled = true;
+  const auto there = [&] {
+    const auto atEnd = [&](void* /*nothing*/) {
+      wasCancelled = fj::isCancelled();
+      destroyed.countDown();
+    };
+    Task::adapt([token = std::shared_ptr<void>(nullptr, atEnd)] {})->fork();
+    forked.countDown();
+    destroyed.await();
+  };
+  const auto here = [&] {
+    forked.await();
+    throw Boom();
+  };
+  inside([&] { port::attempt([&] { fj::parallelInvoke(here, there); }); });
+  EXPECT_FALSE(wasCancelled);
+}
+
 }  // namespace
 }  // namespace conformance

@@ -125,7 +125,7 @@ constexpr about::Method kMethods[] = {
     {"execOrAwaitFor", absent, kNoRole, "get"},
     {"findStealer", absent, kNoRole, "helpJoinTask"},
     {"findVictim", absent, kNoRole, "helpQuiescePool"},
-    {"awaitDone", absent, kNoRole, "doJoin"},
+    {"joinOffDeque", absent, kNoRole, "doJoin"},
     {"getFailure", absent, kNoRole, "getException"},
     {"publishStealCount", absent, kNoRole, "tryAwaitWork"},
     {"rescan", absent, kNoRole, "tryAwaitWork"},

@@ -158,7 +158,7 @@ constexpr about::Method kMethods[] = {
     {"isIntact", absent, kNoRole, "helpStealer"},
     {"runStolenAndItsForks", absent, kNoRole, "helpStealer"},
     {"signalPush", absent, kNoRole, "push"},
-    {"awaitDone", absent, kNoRole, "doJoin"},
+    {"joinOffDeque", absent, kNoRole, "doJoin"},
     {"getFailure", absent, kNoRole, "getException"},
     {"propagateException", absent, kNoRole, "internalPropagateException"},
     {"removeAndExec", absent, kNoRole, "tryRemoveAndExec"},

@@ -31,6 +31,7 @@ void ThreadRecord::setName(std::string name, std::string_view osName) {
 void releaseLocalsAtEnd() { currentThread(); }
 
 void releaseLocals() noexcept {
+  locals().uncaught = &kUnknownCount;  // the runtime may be about to free it
   ThreadRecord* const thread = locals().thread;
   if (thread == nullptr) return;
   while (!thread->failuresInUse.empty()) std::exchange(thread->failuresInUse, {});

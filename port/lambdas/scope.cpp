@@ -51,14 +51,24 @@ int countUncaught() noexcept {
   return static_cast<int>(*locals().uncaught);
 }
 
+std::uint64_t RunningBody::serial() {
+  if (knownAs == 0) {
+    knownAs = ++locals().lastBodySerial;
+    ownLink = nullptr;
+  }
+  return knownAs;
+}
+
 Ref<ScopeLink> RunningBody::link() {
+  serial();
   if (ownLink == nullptr) ownLink = make<ScopeLink>(scope).detach();
   return Ref<ScopeLink>(ownLink);
 }
 
-void RunningBody::cutLink() noexcept {
-  const auto link = Ref<ScopeLink>::adopt(std::exchange(ownLink, nullptr));
-  if (link->hasOneOwner()) return;
+void RunningBody::forgetBody() noexcept {
+  knownAs = 0;
+  const auto link = Ref<ScopeLink>::adopt(ownLink);
+  if (!link || link->hasOneOwner()) return;
   const std::lock_guard lock(link->mutex);
   link->scope = nullptr;
   noteCorrected(Switch::groupClungToItsMaker);

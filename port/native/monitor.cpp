@@ -51,6 +51,7 @@ void MonitorState::lock() {
   isAwaited.store(0);
 }
 
+// It looks at the lock after giving it up, so the caller must keep the lock itself alive.
 void MonitorState::unlock() {
   isHeld.store(false);
   if (isAwaited.load() != 0 && isAwaited.exchange(0) != 0) platform::wakeAllOn(isAwaited);

@@ -23,15 +23,26 @@ struct Step final : fj::RecursiveTask<long> {
   return __builtin_constant_p(bare != nullptr) == 0 && __builtin_constant_p(given == bare) != 0;
 }
 
+// Optimised, the inlined forms must draw no warning, nor `make` as a pointer an error.
+long sumOfThree(int n) {
+  if (n < 2) return n;
+  const auto [a, b, c] = fj::parallelInvoke([n] { return sumOfThree(n - 1); },
+                                            [n] { return sumOfThree(n - 2); }, [] { return 1; });
+  return a + b + c;
+}
+
+fj::Ref<Step> makeWith(fj::Ref<Step> (*maker)(int&), int id) { return maker(id); }
+
 }  // namespace
 
 int main(int argc, char** /*argv*/) {
   constexpr int kSteps = 60;
   for (int round = 0; round < argc; ++round) {
     std::vector<fj::Ref<Step>> steps;
-    for (int id = 0; id < kSteps; ++id) steps.push_back(fj::make<Step>(id));
+    for (int id = 0; id < kSteps; ++id) steps.push_back(makeWith(fj::make<Step, int&>, id));
     fj::ForkJoinPool pool(2);
     if (pool.invoke(steps.back()) != kSteps - 1) return 1;
+    if (pool.invoke([argc] { return sumOfThree(argc + 2); }) < 1) return 1;
   }
   return nullTestsSeeTheBareAddress() ? 2 : 0;
 }

@@ -60,7 +60,7 @@ Ref<ForkJoinTaskBase> WorkerBase::takeAtTop(TaskArray& slots, Int position, Task
   return taken;
 }
 
-void ForkJoinTaskBase::joinWith(auto&& sameAsExec) {
+void ForkJoinTaskBase::joinWithExec(auto&& sameAsExec) {
   if (doJoin(sameAsExec) != Status::NORMAL) reportResult();
 }
 
@@ -77,7 +77,7 @@ Status ForkJoinTaskBase::doJoin(auto&& sameAsExec) {
       }
     }
   }
-  return awaitDone();
+  return joinOffDeque();
 }
 
 // Pending if the body left the task for someone else to complete. The caller holds a count: once

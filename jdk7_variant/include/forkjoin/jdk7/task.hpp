@@ -94,7 +94,7 @@ class ForkJoinTaskBase : public port::Counted,
   virtual bool exec() = 0;
 
   // `join`, for a caller that knows what `exec` does, and so can spare the virtual call.
-  FORKJOIN_INLINE void joinWith(auto&& sameAsExec);
+  FORKJOIN_INLINE void joinWithExec(auto&& sameAsExec);
 
   // The end of `complete`, after it has tried to store the result.
   void completeUnless(const Ref<port::Failure>& failure);
@@ -123,7 +123,7 @@ class ForkJoinTaskBase : public port::Counted,
   void doExec();
   Status doJoin();
   FORKJOIN_INLINE Status doJoin(auto&& sameAsExec);
-  Status awaitDone();
+  Status joinOffDeque();
   Status doInvoke();
 
   void tryAwaitDone(port::Long millis);
@@ -153,7 +153,7 @@ class RecursiveTask : public ForkJoinTask<V> {
   virtual V compute() = 0;
 
   FORKJOIN_INLINE V join() {
-    this->joinWith([this] { return RecursiveTask::exec(); });
+    this->joinWithExec([this] { return RecursiveTask::exec(); });
     return this->getRawResult();
   }
 

@@ -67,7 +67,7 @@ Ref<ForkJoinTaskBase> WorkQueueBase::takeAtTop(TaskArray& slots, Int position,
   return taken;
 }
 
-void ForkJoinTaskBase::joinWith(auto&& sameAsExec) {
+void ForkJoinTaskBase::joinWithExec(auto&& sameAsExec) {
   const Status status = doJoin(sameAsExec);
   if (status.isAbnormal()) [[unlikely]] {
     reportException(status);
@@ -88,7 +88,7 @@ Status ForkJoinTaskBase::doJoin(auto&& sameAsExec) {
       return after;
     }
   }
-  return awaitDone();
+  return joinOffDeque();
 }
 
 // The caller holds a count: once the status is set, the joiner may drop its own.

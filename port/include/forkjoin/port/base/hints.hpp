@@ -25,4 +25,7 @@ FORKJOIN_INLINE T* afresh(T* pointer) {
   return pointer;
 }
 
+// Has the compiler take `object` for one that other code may write to.
+FORKJOIN_INLINE void expose(auto& object) { asm volatile("" : : "r"(&object) : "memory"); }
+
 }  // namespace forkjoin::hints

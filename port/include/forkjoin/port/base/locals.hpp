@@ -58,6 +58,7 @@ struct Locals {
   PoolFlags* poolFlags = nullptr;             // a worker's
   RunningBody* body = nullptr;                // of a lambda form
   const unsigned* uncaught = &kUnknownCount;  // the C++ runtime's count of exceptions in flight
+  std::uint64_t lastBodySerial = 0;
   SpareLimit* spareLimit = nullptr;
   HazardSlot* freeHazardSlots = nullptr;
   std::uint32_t maker = kAnyMaker;  // a worker has a mark of its own

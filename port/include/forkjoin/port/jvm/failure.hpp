@@ -73,13 +73,24 @@ FORKJOIN_INLINE Ref<Failure> attempt(Body&& body) noexcept {
   }
 }
 
-// The same for a task's body. A joiner may run any task on top of its own frames, so the task
-// starts outside the body of any lambda form.
+// For as long as this lives, the calling thread is in no body of a lambda form.
+class OutsideBodies {
+ public:
+  OutsideBodies() = default;
+  OutsideBodies(const OutsideBodies&) = delete;
+  OutsideBodies& operator=(const OutsideBodies&) = delete;
+  FORKJOIN_INLINE ~OutsideBodies() { locals().body = outer_; }
+
+ private:
+  RunningBody* const outer_ = std::exchange(locals().body, nullptr);
+};
+
+// The same as `attempt`, for a task's body. A joiner may run any task on top of its own frames, so
+// the task starts outside the body of any lambda form.
 template <class Body>
 FORKJOIN_INLINE Ref<Failure> attemptTask(Body&& body) noexcept {
-  RunningBody* const outer = std::exchange(locals().body, nullptr);
+  const OutsideBodies outside;
   Ref<Failure> failure = attempt(std::forward<Body>(body));
-  locals().body = outer;
   if constexpr (kMakesSteps) {
     if (failure) watchFailure(*failure);
   }

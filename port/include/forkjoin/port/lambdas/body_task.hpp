@@ -52,7 +52,7 @@ class BodyTask : public TypedTask<Base, void> {
   FORKJOIN_INLINE void joinAndStop(auto&& runBodyHere) noexcept {
     const auto run = [&]() FORKJOIN_INLINE_LAMBDA { return execAsWaiter(runBodyHere); };
     OfOwnForm<decltype(run)> exec{run};
-    if (auto failure = attempt([&]() FORKJOIN_INLINE_LAMBDA { this->joinWith(exec); })) {
+    if (auto failure = attempt([&]() FORKJOIN_INLINE_LAMBDA { this->joinWithExec(exec); })) {
       keepJoinFailure(std::move(failure));
     }
     stop();

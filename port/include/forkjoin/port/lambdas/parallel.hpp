@@ -62,6 +62,8 @@ struct ParallelInvoke {
   FORKJOIN_INLINE static auto invokeChecked(First& first, Others&... others) {
     Call<First> here(first);
     std::tuple calls(Call<Others>{others}...);
+    // With more than two, `runBoth` does not throw, and g++ would warn of an unset result.
+    if constexpr (sizeof...(Others) > 1) hints::expose(here);
     Scope scope;
     {
       const InsideBody inside(scope.home());

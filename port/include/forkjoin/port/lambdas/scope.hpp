@@ -46,19 +46,22 @@ class RunningBody {
   RunningBody(const RunningBody&) = delete;
   RunningBody& operator=(const RunningBody&) = delete;
 
+  // Tells the body that is running from the thread's earlier and later ones. Never 0.
+  std::uint64_t serial();
   Ref<ScopeLink> link();
-  // Those that it has made so far are no longer nested in it.
+  // Ends a body, or a stride of a loop: the groups that it has made are no longer nested in it.
   FORKJOIN_INLINE void setGroupsFree() {
-    if (ownLink != nullptr) cutLink();
+    if (knownAs != 0) forgetBody();
   }
 
   Scope& scope;
   RunningBody* outer = locals().body;
-  ScopeLink* ownLink = nullptr;  // owns a count
+  std::uint64_t knownAs = 0;  // the serial, once a group has asked for it
+  ScopeLink* ownLink;         // set along with that, to null; it owns a count
   int uncaughtAtStart = 0;
 
  private:
-  [[gnu::cold]] void cutLink() noexcept;
+  [[gnu::cold]] void forgetBody() noexcept;
 };
 
 // The calling thread is inside `running` for as long as this lives.
@@ -80,7 +83,10 @@ class InsideBody {
 
 // Who is calling: a body, or a thread outside every body.
 struct Caller {
-  static Caller current() { return {&locals(), locals().body}; }
+  static Caller current() {
+    RunningBody* const running = locals().body;
+    return {&locals(), running != nullptr ? running->serial() : 0};
+  }
   static bool isUnwinding() {
     const RunningBody* const running = locals().body;
     return countUncaught() > (running != nullptr ? running->uncaughtAtStart : 0);
@@ -89,7 +95,7 @@ struct Caller {
   bool operator==(const Caller&) const = default;
 
   const Locals* thread = nullptr;
-  const RunningBody* body = nullptr;
+  std::uint64_t body = 0;
 };
 
 // What a form throws if it has not failed itself, but has skipped a body for a failure further out.

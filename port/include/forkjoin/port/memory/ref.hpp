@@ -25,7 +25,7 @@ inline void requireMade(const Counted& task);
 void encumber(const Counted& task) noexcept;
 
 template <class T, class... Args>
-FORKJOIN_INLINE Ref<T> make(Args&&... args);
+inline Ref<T> make(Args&&... args);
 
 // An object has one owner, plus its count, plus one while it is lent. port/README.md has the proof.
 //
@@ -275,7 +275,7 @@ void becomeLender() noexcept;
 
 // The one way to create a task or a worker thread.
 template <class T, class... Args>
-FORKJOIN_INLINE Ref<T> make(Args&&... args) {
+inline Ref<T> make(Args&&... args) {
   requireMatchingBuild<T>();
   T* const object = new T(std::forward<Args>(args)...);
   static_cast<Counted*>(object)->state_.store(locals().maker, std::memory_order_relaxed);
