@@ -67,9 +67,9 @@ CELLS = {
 # The labels of the tests that only some cells run, and those cells. The table of parts in
 # docs/verification/matrix.md says what each cell adds.
 PARTS = {
-    "part-explorer": ("gcc-release", "clang-asan", "clang-portable", "gcc-newest",
-                      "clang19-libcxx", "gcc-aarch64", "gcc-i686"),
-    "part-lab": ("gcc-release", "clang-asan", "clang-portable", "gcc-newest", "clang19-libcxx"),
+    "part-explorer": ("gcc-release", "clang-asan", "clang-portable", "clang19-libcxx",
+                      "gcc-aarch64", "gcc-i686"),
+    "part-lab": ("gcc-release", "clang-asan", "clang-portable"),
     "part-scripts": ("gcc-release",),
 }
 IN_BULK = {"in-bulk": ("gcc-release", "clang19-asan", "gcc-i686")}
