@@ -43,6 +43,7 @@ file(GLOB inline_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/*_variant/include/forkjoin/*/fork_and_join.hpp)
 forkjoin_embed(forkjoin_sim viewerAndSources ${PROJECT_SOURCE_DIR}
   ${viewer_files} ${shared_sources} ${inline_sources})
+forkjoin_embed(forkjoin_sim lineMap ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/catalogue/line_map.tsv)
 target_include_directories(forkjoin_sim PRIVATE . ${FORKJOIN_GENERATED})
 target_compile_definitions(forkjoin_sim PUBLIC FORKJOIN_SIM)
 target_link_libraries(forkjoin_sim PUBLIC Threads::Threads PRIVATE ${system_libraries})

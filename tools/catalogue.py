@@ -9,6 +9,7 @@ from tools.project import ROOT, read_tsv
 FOLDER = ROOT / "explorer" / "catalogue"
 INDEX = "index.json"
 JAVA_LINES = FOLDER / "java_lines.tsv"
+LINE_MAP = FOLDER / "line_map.tsv"
 
 
 class Showing(NamedTuple):

@@ -10,6 +10,9 @@ import sys
 import unittest
 from pathlib import Path
 
+from conformance.lockstep import line_map
+from tools.catalogue import LINE_MAP
+
 VARIANT = sys.argv[1]
 REPLAYER = sys.argv[2:]
 SAMPLES = gzip.decompress(
@@ -54,6 +57,11 @@ class Replay(unittest.TestCase):
                  for owner, method, place, given in steps if given or "_variant/" in place}
         self.assertEqual({(given, java) for given, java in pairs if given != java},
                          CALLER_OR_CALLEE[VARIANT] | TWINS)
+
+    def test_the_map_of_lines_is_that_of_these_sources(self) -> None:
+        stored = [row for row in LINE_MAP.read_text().splitlines() if row[0] == VARIANT[-1]]
+        self.assertEqual(stored, line_map.lines_of(VARIANT, REPLAYER),
+                         "python3 -m conformance.lockstep.line_map writes it again")
 
     def test_another_access_mode_is_a_mismatch_shown_with_its_source_line(self) -> None:
         self.assert_mismatch(SHORT.replace(" ldv p0.ctl ", " ld p0.ctl ", 1),

@@ -1,6 +1,7 @@
 // A run as plain text.
 #include <forkjoin/trace.hpp>
 
+#include "java_place.hpp"
 #include "selection.hpp"
 #include "summary.hpp"
 #include "wording.hpp"
@@ -96,9 +97,10 @@ void writeEvents(std::ostream& out, const Trace& trace, const TraceFilter& filte
 
 void writeAccesses(std::ostream& out, const Trace& trace, const TraceFilter& filter) {
   const tracing::Run& run = trace.run();
-  std::vector<Row> rows = {{"step", "method", "line", "access", "meaning"}};
+  std::vector<Row> rows = {{"step", "method", "line", "Java", "access", "meaning"}};
   for (const int step : tracing::Selection(run, filter).steps()) {
-    rows.push_back(rowOf(run, step, "", run.lineOf(step)));
+    rows.push_back(rowOf(run, step, "", tracing::javaPlaceOf(run, step)));
+    rows.back().push_back(run.lineOf(step));
     rows.back().push_back(tracing::sentenceOf(run, step));
   }
   writeTable(out << run.title << '\n', std::move(rows));

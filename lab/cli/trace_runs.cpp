@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/trace.hpp"
+#include "trace/java_place.hpp"
 #include "trace/selection.hpp"
 #include "trace/wording.hpp"
 
@@ -66,6 +67,7 @@ Json accessesJson(const tracing::Run& run, const forkjoin::TraceFilter& filter) 
                         {"thread", run.at(step).step.thread},
                         {"method", run.at(step).method},
                         {"source", run.placeOf(step)},
+                        {"java", tracing::javaPlaceOf(run, step)},
                         {"access", run.lineOf(step)},
                         {"text", tracing::sentenceOf(run, step)}});
   }
