@@ -38,10 +38,11 @@ list(APPEND includes port explorer)
 list(TRANSFORM includes REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/include")
 install(CODE "set(includes [[${includes}]])\nset(destination [[${CMAKE_INSTALL_INCLUDEDIR}]])")
 install(SCRIPT cmake/install_headers.cmake)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
-# The manual links to its scenarios and Java programs.
+install(CODE "set(source [[${PROJECT_SOURCE_DIR}]])
+  set(destination [[${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin]])")
+install(SCRIPT cmake/install_manual.cmake)
+# The manual's commands name scenarios and Java programs that no link does.
 install(DIRECTORY explorer/catalogue DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin/explorer)
-install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin)
 # Where Debian looks for it.
 install(FILES docs/provenance.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkjoin RENAME copyright)
 set(gdb_directory ${CMAKE_INSTALL_DATAROOTDIR}/forkjoin/gdb)

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tools.manual.references import dead_links
 from tools.project import ROOT
 from tools.scratch_case import ScratchCase
 
@@ -90,7 +91,7 @@ class OutsideCase(ScratchCase):
             cite = (str(prefix / "bin" / "fjlab"), "cite", *words.split())
             self.assertRegex(self.call(*cite), rf"(?s)```cpp\n.*jdk8_variant/{file}:\d")
             self.assertRegex(self.call(*cite, "--short"), rf"\A.*jdk8_variant/{file}:\d.*\n?\Z")
-        for name in ("printers.py", "types.debug", "libforkjoin_jdk8_tsan.a"):
+        for name in ("forkjoin/gdb/printers.py", "types.debug", "libforkjoin_jdk8_tsan.a"):
             self.assertEqual(len(list(prefix.rglob(name))), 1, name)
 
 
@@ -106,6 +107,12 @@ class Tarball(OutsideCase):
         for file in [*self.prefix.rglob("*.cmake"), *self.prefix.rglob("*.pc")]:
             for directory in (ROOT, BUILD):
                 self.assertNotIn(f"{directory}/", file.read_text(), file)
+
+    def test_the_manual_is_whole_and_has_no_dead_link(self) -> None:
+        manual = self.prefix / "share" / "doc" / "forkjoin"
+        for page in ROOT.glob("docs/**/*.md"):
+            self.assertTrue((manual / page.relative_to(ROOT)).exists(), page)
+        self.assertEqual([dead for page in manual.rglob("*.md") for dead in dead_links(page)], [])
 
     def test_find_package(self) -> None:
         self.check_consumer("build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
@@ -234,7 +241,7 @@ class Debugger(InstalledCase):
         return result.stdout
 
     def test_the_printers_work_on_optimised_libraries_or_say_what_they_need(self) -> None:
-        [installed] = self.prefix.rglob("printers.py")
+        [installed] = self.prefix.rglob("forkjoin/gdb/printers.py")
         for compiler, level in [("clang++", "-O0"), ("g++", "-O2")]:
             self.call(compiler, *STRICT, "-g", level, ROOT / "lab/gdb/debuggee.cpp",
                       *self.flags_of(self.prefix, "jdk7", "jdk8"))
