@@ -1,4 +1,4 @@
-"""The primer, the exercises, the races and the glossary, against real runs and the sources."""
+"""The primer, the exercises, the mechanisms and the glossary, against real runs and the sources."""
 
 import itertools
 import re
@@ -49,7 +49,8 @@ class LearnTest(FjlabCase):
             self.assertRegex(accesses[step], f"^{re.escape(said).replace('…', '.*')}$", step)
 
     def test_each_row_of_an_interleaving_is_that_step_of_its_run(self) -> None:
-        quotes = list(lessons.quotes(lessons.page("races"), "table"))
+        quotes = [quote for page in sorted(ROOT.glob("docs/learn/mechanisms/*.md"))
+                  for quote in lessons.quotes(page.read_text(), "table")]
         self.assertEqual(len(quotes), 9)
         for quote in quotes:
             with self.subTest(command=quote.arguments):
