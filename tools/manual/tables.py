@@ -89,7 +89,7 @@ def pages() -> dict[Path, str]:
         "novelties": table(["Row", "Step", *releases], (
             novelty_row(name, cells) for name, cells in results["differences"].items()
             if {"neither", "varies"} & {cell["verdict"] for cell in cells.values()})),
-        "changes": table(["Row", "Repair", "Variant", "Outcome with the repair"], (
+        "changes": table(["Row", "Repair", "Design", "Outcome with the repair"], (
             [f"`{row}`", name, change["in"], change["outcome"]]
             for name, fault in faults.items() for row, change in fault.changes.items())),
         "names": table([f"JDK {jdk}" for jdk in names[0]], ([*row.values()] for row in names)),
