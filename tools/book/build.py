@@ -72,6 +72,7 @@ def stage(parts: dict[str, list[Path]], pages: list[Path]) -> set[Path]:
     for page in pages:
         text = excerpts.expanded(page, (ROOT / page).read_text(), listed)
         text = with_site_links(page, runs.linked(page, text, SITE), pages, listed)
+        text = re.sub(r"\[[\w-]+\.md\]\(", "[](", text)  # Sphinx then gives the title instead
         (STAGE / page).parent.mkdir(parents=True, exist_ok=True)
         (STAGE / page).write_text(text + (contents(parts) if page == README else ""))
     shutil.copytree(ROOT / "docs" / "images", STAGE / "docs" / "images")

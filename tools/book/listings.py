@@ -16,11 +16,12 @@ PAGE = """<!doctype html>
 <title>{name}</title>
 <link rel="stylesheet" href="{top}/_static/pygments.css">
 <link rel="stylesheet" href="{top}/_static/book.css">
-<body class="listing highlight">
+<body>
 <script src="{top}/_static/scripts/furo.js"></script>
+<main class="listing highlight">
 <h1><a href="{top}/index.html">forkjoin</a> / {name}</h1>
 {body}
-</body></html>
+</main></body></html>
 """
 
 
