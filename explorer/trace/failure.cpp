@@ -2,6 +2,7 @@
 // on. It then looks for the decisions behind that, and for the stale values that they rested on.
 #include "failure.hpp"
 
+#include "designs.hpp"
 #include "steps.hpp"
 #include "wording.hpp"
 
@@ -60,6 +61,10 @@ class Inquiry {
       followMisledSignals();
       followMishaps();
       describePools();
+      if (finding.steps.empty() && finding.kind != Verdict::livelock) {
+        const int loss = finding.kind == Verdict::lostTask ? stepOfLoss() : kNone;
+        failure_.step = loss != kNone ? loss : lastClueInCode();
+      }
     }
 
     for (auto& [step, clue] : clues_) failure_.clues.push_back(std::move(clue));
@@ -332,6 +337,35 @@ class Inquiry {
     }
   }
 
+  // After which nobody will run a task: a worker that is to die takes it, or it is in a queue of a
+  // pool that has stopped. kNone if neither is so.
+  [[nodiscard]] int stepOfLoss() const {
+    const std::set<int> neverRun = tasksNeverRun(run_);
+    for (const auto& [number, lane] : run_.lanes) {
+      if (lane.activity.last() != Activity::absent || lane.tasks.empty()) continue;
+      const Task& task = run_.tasks.at(lane.tasks.back());
+      if (task.ended == kNone && neverRun.contains(lane.tasks.back())) return task.begun;
+    }
+    for (const auto& [name, queue] : run_.queues) {
+      const auto stops = latest(1, [this, pool = queue.pool](const Event& event) {
+        return event.kind == shutdown && run_.at(event.step).step.object.number == pool;
+      });
+      for (const Entry& entry : queue.entries) {
+        const bool isLeft = entry.until == kNone && !entry.isPlaceholder;
+        if (isLeft && !stops.empty()) return std::max(entry.from, stops.front()->step);
+      }
+    }
+    return kNone;
+  }
+
+  // The checks wait until the run comes to rest, so its very last steps are often of no interest.
+  [[nodiscard]] int lastClueInCode() const {
+    const auto last = std::find_if(clues_.rbegin(), clues_.rend(), [this](const auto& entry) {
+      return run_.siteOf(entry.first).line > 0 && run_.at(entry.first).step.op != sim::Op::note;
+    });
+    return last == clues_.rend() ? run_.length() : last->first;
+  }
+
   // The failure is where the last of the loops begins, and what follows its first round is no news.
   void followLoops() {
     failure_.step = horizon_ = 1;
@@ -365,6 +399,29 @@ class Inquiry {
 
 Failure explainFailure(const Run& run, const Finding& finding) {
   return Inquiry(run).explain(finding);
+}
+
+std::set<int> tasksNeverRun(const Run& run) {
+  std::set<int> tasks;
+  for (const auto& [number, task] : run.tasks) tasks.insert(number);
+  for (const Access& access : run.accesses) {
+    const sim::Step& step = access.step;
+    if (step.object.kind != sim::Kind::task || !isLoad(step)) continue;
+    const sim::Author author = sim::authorOf(step.source);
+    if (author.does(about::kRunsTask) &&
+        outcomeOf(*author.design, step.values[0].number) == nullptr) {
+      tasks.erase(step.object.number);
+    }
+  }
+  // An owner that takes a task back may run it with no further step.
+  for (const Event& event : run.events) {
+    if (event.kind != pop || !tasks.contains(event.task)) continue;
+    const Task& task = run.tasks.at(event.task);
+    if (task.begun == event.step && (task.ended == kNone || task.ended > event.step)) {
+      tasks.erase(event.task);
+    }
+  }
+  return tasks;
 }
 
 }  // namespace forkjoin::tracing

@@ -2,6 +2,7 @@
 #include <forkjoin/trace.hpp>
 
 #include "embedded.hpp"
+#include "failure.hpp"
 #include "json.hpp"
 #include "summary.hpp"
 #include "wording.hpp"
@@ -165,6 +166,8 @@ Json detailedJson(const Run& run) {
   std::vector<Json::Member> members = overviewOf(run);
   addAccesses(run, members);
   members.emplace_back("tasks", Json::arrayOf(run.tasks, task));
+  members.emplace_back("neverRun",
+                       Json::arrayOf(tasksNeverRun(run), [](int each) { return each; }));
   members.emplace_back("sites", Json::arrayOf(run.sites, site));
   members.emplace_back("pools", Json::arrayOf(run.pools, pool));
   members.emplace_back("labels", Json::arrayOf(run.labels, label));
