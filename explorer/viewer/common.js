@@ -1,6 +1,6 @@
 // Searching by step, and making elements. Text from a run only ever becomes a text node.
 'use strict';
-/* exported lastUpTo, valueAt, clamp, element, findPart, reveal */
+/* exported lastUpTo, valueAt, clamp, element, findPart */
 
 /**
  * The index of the last item at or before `step`, or -1.
@@ -56,14 +56,3 @@ function findPart(root, selector, type) {
   if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
   return found;
 }
-
-/**
- * Scrolls a box, and not the page, until the span between two heights in the window shows.
- * @type {(box: Element, span: {top: number, bottom: number}) => void}
- */
-const reveal = (box, {top, bottom}) => {
-  const frame = box.getBoundingClientRect();
-  if (top < frame.top || bottom > frame.bottom) {
-    box.scrollTop += (top + bottom - frame.top - frame.bottom) / 2;
-  }
-};

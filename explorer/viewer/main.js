@@ -1,6 +1,6 @@
 // The page as a whole: a panel for each run, the keyboard, and the link to a step.
 'use strict';
-/* global findPart, Panel */
+/* global findPart, Address, Panel */
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -20,8 +20,14 @@ const KEYS = {
   '-': 'zoomOut',
 };
 
-// Browsers refuse to rewrite the address as fast as a slider moves.
-const ADDRESS_DELAY_MS = 150;
+const CARET_KEYS = ['ArrowLeft', 'ArrowRight', 'Home', 'End'];
+
+/**
+ * The scenario and its options, if the heading is a command, without the folders of a file.
+ * @param {string} heading
+ */
+const subjectOf = (heading) =>
+  heading.split(' — ')[0].replace(/^fjlab trace (.*\/)?/, '').replace(/\.json(?= |$)/, '');
 
 class Page {
   /** @param {PageData} data */
@@ -29,16 +35,17 @@ class Page {
     if (data.heading) {
       document.title = findPart(document, '#heading', HTMLElement).textContent = data.heading;
     }
-    this.side = Math.max(0, data.runs.findIndex((run) => run.failure));
-    this.addressTimer = 0;
-    this.panels = data.runs.map((run) => new Panel(run, data.sources, () => this.noteMove()));
+    this.firstSide = Math.max(0, data.runs.findIndex((run) => run.failure));
+    this.side = this.firstSide;
+    this.address = new Address(() => this.followLink());
+    this.panels = data.runs.map((run) =>
+      new Panel(run, subjectOf(data.heading), data.sources, (isJump) => this.noteMove(isJump)));
     this.panels.forEach((panel, side) => {
       findPart(document, '#runs', HTMLElement).append(panel.root);
       panel.root.addEventListener('focusin', () => this.choose(side));
       panel.part('.share').addEventListener('click', () => this.share(side));
     });
     addEventListener('keydown', (event) => this.press(event));
-    addEventListener('hashchange', () => this.followLink());
     this.followLink();
   }
 
@@ -55,10 +62,11 @@ class Page {
   }
 
   followLink() {
-    clearTimeout(this.addressTimer);
+    this.forgetSharedLink();
     const wanted = new URLSearchParams(location.hash.slice(1));
     const steps = (wanted.get('steps') || '').split(',').map((text) => parseInt(text, 10));
-    this.panels.forEach((panel, side) => panel.show(steps[side] || panel.step));
+    this.panels.forEach((panel, side) => panel.show(steps[side] || panel.firstStep));
+    this.side = this.firstSide;
     this.choose(Number(wanted.get('side')) - 1);
     this.bringIntoView();
   }
@@ -70,14 +78,17 @@ class Page {
     if (top > innerHeight / 2 || bottom < innerHeight / 2) root.scrollIntoView();
   }
 
-  noteMove() {
+  /** @param {boolean} isJump */
+  noteMove(isJump) {
+    this.forgetSharedLink();
+    this.address.record(this.link(), isJump);
+  }
+
+  forgetSharedLink() {
     for (const panel of this.panels) {
       panel.part('.shared').textContent = '';
       panel.part('.link').hidden = true;
     }
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => history.replaceState(null, '', this.link()),
-      ADDRESS_DELAY_MS);
   }
 
   /** @param {number} side */
@@ -100,8 +111,8 @@ class Page {
   /** @param {KeyboardEvent} event */
   press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    // These two need the arrows themselves.
-    if (event.target instanceof Element && event.target.matches('.link, .tree')) return;
+    const isInField = event.target instanceof Element && event.target.matches('.link');
+    if (isInField && CARET_KEYS.includes(event.key)) return;
     const action = (event.shiftKey && KEYS[`Shift ${event.key}`]) || KEYS[event.key];
     if (action) {
       event.preventDefault();

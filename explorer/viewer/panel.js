@@ -1,7 +1,7 @@
 // One run: its summary, its controls and everything that depends on the current step.
 'use strict';
-/* global lastUpTo, clamp, element, findPart, reveal, saveDrawing */
-/* global Timeline, TaskTree, StepList, PoolView */
+/* global lastUpTo, clamp, element, findPart, reveal, signScrolling, watchScrolling */
+/* global saveDrawing, Timeline, TaskTree, StepList, PoolView */
 /* exported Panel */
 
 const SOURCE_CONTEXT = 2;
@@ -22,13 +22,15 @@ const OPERATIONS = {
 class Panel {
   /**
    * @param {Run} run
+   * @param {string} subject what the run is of
    * @param {Record<string, string>} sources
-   * @param {() => void} onMove
+   * @param {(isJump: boolean) => void} onMove
    */
-  constructor(run, sources, onMove) {
+  constructor(run, subject, sources, onMove) {
     const template = findPart(document, '#panel', HTMLTemplateElement);
     this.root = findPart(document.importNode(template.content, true), '.panel', HTMLElement);
     this.run = run;
+    this.subject = subject;
     this.onMove = onMove;
     this.sources = new Map(Object.entries(sources).map(([file, text]) => [file, text.split('\n')]));
     this.lanes = new Map(run.threads.map((lane) => [lane.number, lane]));
@@ -37,20 +39,25 @@ class Panel {
     this.clues = run.failure ? run.failure.clues : [];
     this.landmarks = [...run.failure ? [{title: 'failure', step: run.failure.step}] : [],
       ...run.landmarks];
-    this.step = this.landmarks.length > 0 ? this.landmarks[0].step : 1;
+    const opening = this.landmarks[0] ||
+      run.events.find(({kind}) => kind === 'submit' || kind === 'fork') || run.events[0];
+    this.firstStep = opening ? opening.step : 1;
+    this.step = this.firstStep;
 
     /** @param {number} step */
     const goTo = (step) => this.goTo(step);
     this.pools = run.pools.filter((pool) => pool.title)
       .map((pool) => new PoolView(pool, this.lanes));
+    this.part('.pools').append(...this.pools.map((pool) => pool.root));
     this.slider = findPart(this.root, '.slider', HTMLInputElement);
-    this.timeline = new Timeline(this.part('.time'), run, goTo);
-    this.tree = new TaskTree(this.root, run, this.lanes, goTo);
+    this.timeline = new Timeline(this.part('.time'), run, goTo, (step) => this.stepTo(step));
+    this.tree = new TaskTree(this.part('.more'), run, this.lanes, goTo);
     this.clueList = new StepList(this.part('.clues'), run, goTo);
     this.eventList = new StepList(this.part('.events'), run, goTo);
     this.actions = this.makeActions();
     this.showSummary();
     this.connectControls();
+    watchScrolling(this.root);
   }
 
   /** @returns {Record<string, () => void>} */
@@ -63,17 +70,21 @@ class Panel {
       nextThread: () => this.goOnIn(this.births),
       previousClue: () => this.goBackIn(this.clues),
       nextClue: () => this.goOnIn(this.clues),
-      previousAccess: () => this.goTo(this.step - 1),
-      nextAccess: () => this.goTo(this.step + 1),
+      previousAccess: () => this.stepTo(this.step - 1),
+      nextAccess: () => this.stepTo(this.step + 1),
       first: () => this.goTo(1),
       last: () => this.goTo(run.steps),
       failure: () => this.goTo(run.failure ? run.failure.step : this.step),
       zoomIn: () => this.timeline.zoom(2),
       zoomOut: () => this.timeline.zoom(0.5),
-      saveTimeline: () => saveDrawing(this.timeline.drawing, `${run.title}: threads`,
-        document.querySelectorAll('header .legend li')),
-      saveTree: () => saveDrawing(this.tree.drawing, `${run.title}: tasks`,
-        this.root.querySelectorAll('.runners li')),
+      zoomTreeIn: () => this.tree.zoom(2),
+      zoomTreeOut: () => this.tree.zoom(0.5),
+      wholeTree: () => this.tree.showAll(),
+      foldTree: () => this.tree.fold(),
+      saveTimeline: () => saveDrawing([this.timeline.axis, this.timeline.drawing],
+        [this.subject, run.title, 'threads'], document.querySelectorAll('header .legend li')),
+      saveTree: () => saveDrawing([this.tree.drawing],
+        [this.subject, run.title, 'tasks'], this.root.querySelectorAll('.runners li')),
     };
   }
 
@@ -105,7 +116,7 @@ class Panel {
 
   connectControls() {
     this.slider.max = String(this.run.steps);
-    this.slider.addEventListener('input', () => this.goTo(this.slider.valueAsNumber));
+    this.slider.addEventListener('input', () => this.stepTo(this.slider.valueAsNumber));
     for (const [name, action] of Object.entries(this.actions)) {
       const button = this.root.querySelector(`[data-action=${name}]`);
       if (button) button.addEventListener('click', action);
@@ -115,20 +126,24 @@ class Panel {
   /** @param {Told[]} events */
   goOnIn(events) {
     const next = events[lastUpTo(events, this.step, (event) => event.step) + 1];
-    if (next) this.goTo(next.step);
+    if (next) this.stepTo(next.step);
   }
 
   /** @param {Told[]} events */
   goBackIn(events) {
     const previous = events[lastUpTo(events, this.step - 1, (event) => event.step)];
-    if (previous) this.goTo(previous.step);
+    if (previous) this.stepTo(previous.step);
+  }
+
+  /** @type {(step: number, isJump?: boolean) => void} */
+  goTo(step, isJump = true) {
+    const before = this.step;
+    this.show(step);
+    if (this.step !== before) this.onMove(isJump);
   }
 
   /** @param {number} step */
-  goTo(step) {
-    this.show(step);
-    this.onMove();
-  }
+  stepTo(step) { this.goTo(step, false); }
 
   /** @param {number} step */
   show(step) {
@@ -137,11 +152,12 @@ class Panel {
     const actor = /** @type {Lane} */ (this.lanes.get(thread)).name;
     this.slider.value = String(this.step);
     this.timeline.show(this.step);
-    this.tree.show(this.step);
     this.showAccess(`${actor} ${this.run.phrases[deed]}`, line);
     this.showSource(this.run.sites[site], this.run.phrases[method]);
     this.showStory();
-    this.showPools(thread);
+    for (const pool of this.pools) pool.show(this.step, thread);
+    this.tree.show(this.step);
+    signScrolling(this.root);
   }
 
   /** @type {(sentence: string, line: string) => void} */
@@ -176,7 +192,7 @@ class Panel {
     this.eventList.mark(latest < 0 ? 0 : events[latest].step);
     const clue = this.clueList.mark(this.step);
     const isFailure = failure && failure.step === this.step;
-    if (clue && !isFailure) reveal(this.part('.failure'), clue.getBoundingClientRect());
+    if (clue) reveal(this.part('.failure'), clue.getBoundingClientRect());
 
     const [told] = [this.clues, nearby]
       .map((items) => items.filter((item) => item.step === this.step).map((item) => item.text))
@@ -186,13 +202,5 @@ class Panel {
     this.part('.position').textContent =
       `Step ${this.step} of ${steps}${isFailure ? ', the failure' : ''}:`;
     this.part('.event').replaceChildren(told ? told.join('; ') : element('span', 'faint', past));
-  }
-
-  /** @param {number} actor */
-  showPools(actor) {
-    const box = this.part('.pools');
-    box.replaceChildren(...this.pools.map((pool) => pool.render(this.step, actor)));
-    const news = box.querySelector('.changed') || box.querySelector('.acting');
-    if (news) reveal(box, news.getBoundingClientRect());
   }
 }

@@ -1,12 +1,17 @@
 // A pool as it was after a step: its words, its idle stack and its queues.
 'use strict';
-/* global lastUpTo, valueAt, element */
+/* global lastUpTo, valueAt, element, findPart, reveal */
 /* exported PoolView */
 
 const SLOTS_AT_EACH_END = 5;
-const MOST_QUEUES = 100;
+const MOST_QUEUES = 30;
+const MOST_IDLE_WORKERS = 6;
+const QUEUE_HEADS = ['queue', 'owner is', 'base', 'top', 'tasks, base (stolen first) to top'];
 const ABOUT_PLACEHOLDERS = 'A placeholder is an empty task. It fills the slot of one that its ' +
   'owner has dug out of the middle of the deque, and whoever reaches it throws it away.';
+
+/** @type {Record<string, string>} */
+const OWNER_IS = {helping: 'in a join', absent: 'gone'};
 
 /** @type {<T>(changes: Changes<T>, step: number) => boolean} */
 const changesAt = (changes, step) => valueAt(changes, step) !== valueAt(changes, step - 1);
@@ -17,12 +22,33 @@ const rowOf = (tag, ...cells) => element('tr', '', ...cells.map((cell) => elemen
 /** @type {(text: string | number, changed: boolean) => HTMLElement} */
 const marked = (text, changed) => element('span', changed ? 'changed' : '', String(text));
 
+// Whether a long list is whole. It is cut short until the reader asks for the rest.
+class Remainder {
+  /** @param {() => void} onOpen */
+  constructor(onOpen) {
+    this.isOpen = false;
+    this.onOpen = onOpen;
+  }
+
+  /** @param {number} count */
+  button(count) {
+    const button = element('button', 'remainder', `${count} more`);
+    button.addEventListener('click', () => {
+      this.isOpen = true;
+      this.onOpen();
+    });
+    return button;
+  }
+}
+
 class QueueView {
   /**
    * @param {Queue} queue
    * @param {Map<number, Lane>} lanes
+   * @param {Remainder} middle
    */
-  constructor(queue, lanes) {
+  constructor(queue, lanes, middle) {
+    this.middle = middle;
     this.lanes = lanes;
     this.queue = queue;
     /** @type {Map<number, Entry[]>} */
@@ -32,6 +58,8 @@ class QueueView {
       earlier.push(entry);
       this.entriesAt.set(entry[0], earlier);
     }
+    this.changeSteps = new Set([...queue.entries.flatMap(([, , from, until]) => [from, until]),
+      ...[...queue.base, ...queue.top].map(([step]) => step)]);
   }
 
   /**
@@ -62,18 +90,27 @@ class QueueView {
   /** @type {(base: number, top: number, step: number) => HTMLElement} */
   slots(base, top, step) {
     const list = element('span', '');
-    const hidden = top - base - 2 * SLOTS_AT_EACH_END;
+    const [first, end] = [base + SLOTS_AT_EACH_END, top - SLOTS_AT_EACH_END];
+    const isCut = !this.middle.isOpen && end - first > 1;
+    let hidden = 0;
     for (let position = base; position < top; ++position) {
-      if (hidden > 1 && position === base + SLOTS_AT_EACH_END) {
-        list.append(` ${hidden} more `);
-        position += hidden;
+      const isInMiddle = isCut && position >= first && position < end;
+      const entry = this.entryAt(position, step);
+      if (isInMiddle && !(entry && entry[2] === step)) {
+        ++hidden;
+      } else {
+        if (hidden > 0) list.append(this.middle.button(hidden));
+        hidden = 0;
+        list.append(this.slot(position, step));
       }
-      list.append(this.slot(position, step));
     }
     // A push fills the slot a step before it moves top.
     if (this.entryAt(top, step)) list.append(this.slot(top, step, 'beyond'));
     return list;
   }
+
+  /** @param {number} step */
+  isEmptyAt(step) { return valueAt(this.queue.base, step) === valueAt(this.queue.top, step); }
 
   /** @type {(step: number, activity: string) => HTMLElement} */
   row(step, activity) {
@@ -93,7 +130,24 @@ class PoolView {
   constructor(pool, lanes) {
     this.pool = pool;
     this.lanes = lanes;
-    this.queues = pool.queues.map((queue) => new QueueView(queue, lanes)).sort(
+    this.step = 1;
+    this.actor = -1;
+    this.head = element('div', '');
+    this.box = element('div', 'queues scrolls');
+    this.box.tabIndex = 0;
+    this.box.ariaLabel = `The queues of ${pool.title}`;
+    this.box.setAttribute('role', 'group');
+    this.root = pool.queues.length === 0 ? element('p', 'faint', `${pool.title} gets no work.`) :
+      element('div', 'pool', this.head, this.box);
+
+    // The button that had the focus is gone once its list is whole.
+    const remainder = () => new Remainder(() => {
+      this.draw();
+      this.box.focus({preventScroll: true});
+    });
+    this.otherQueues = remainder();
+    this.otherIdlers = remainder();
+    this.queues = pool.queues.map((queue) => new QueueView(queue, lanes, remainder())).sort(
       (a, b) => a.queue.owner - b.queue.owner);
   }
 
@@ -105,10 +159,14 @@ class PoolView {
       if (thread < 0) {
         stack.pop();
       } else {
-        stack.push(/** @type {Lane} */ (this.lanes.get(thread)).name);
+        stack.push(thread);
       }
     }
-    return stack.length === 0 ? 'empty' : `top: ${stack.reverse().join(' → ')}`;
+    if (stack.length === 0) return 'empty';
+    const shown = stack.reverse().slice(0, this.otherIdlers.isOpen ? undefined : MOST_IDLE_WORKERS);
+    const hidden = stack.length - shown.length;
+    return element('span', '', `top: worker ${shown.join(' → ')}`,
+      ...hidden > 0 ? [' → ', this.otherIdlers.button(hidden)] : []);
   }
 
   /** @param {number} step */
@@ -121,34 +179,51 @@ class PoolView {
     return element('table', 'words', ...rows, rowOf('td', 'idle stack', '', this.idleStack(step)));
   }
 
-  /** @type {(step: number, actor: number) => HTMLElement} */
+  /**
+   * However many there are, it has the acting thread's queue and any that the step changes.
+   * @type {(step: number, actor: number) => HTMLElement}
+   */
   queueTable(step, actor) {
-    const table = element('table', 'queues',
-      rowOf('th', 'queue', 'owner is', 'base', 'top', 'tasks, base (stolen first) to top'));
-    let omitted = 0;
+    const rows = [];
+    let hidden = 0;
     for (const view of this.queues) {
       const owner = this.lanes.get(view.queue.owner);
       const activity = owner ? valueAt(owner.activity, step) || 'absent' : '';
-      if (view.queue.from > step || activity === 'absent') continue;
-      if (table.children.length > MOST_QUEUES && view.queue.owner !== actor) {
-        ++omitted;
+      const isActing = view.queue.owner === actor;
+      const isConcerned = view.changeSteps.has(step) || isActing;
+      const isGone = activity === 'absent' && view.isEmptyAt(step) && !view.changeSteps.has(step);
+      if (view.queue.from > step || isGone) continue;
+      if (rows.length >= MOST_QUEUES && !this.otherQueues.isOpen && !isConcerned) {
+        ++hidden;
       } else {
-        const row = view.row(step, activity === 'helping' ? 'in a join' : activity);
-        row.classList.toggle('acting', view.queue.owner === actor);
-        table.append(row);
+        const row = view.row(step, OWNER_IS[activity] || activity);
+        row.classList.toggle('acting', isActing);
+        rows.push(row);
       }
     }
-    if (omitted > 0) table.append(rowOf('td', `and ${omitted} more`));
-    return table;
+    if (hidden > 0) rows.push(rowOf('td', this.otherQueues.button(hidden)));
+    return element('table', '', element('thead', '', rowOf('th', ...QUEUE_HEADS)),
+      element('tbody', '', ...rows));
   }
 
-  /** @type {(step: number, actor: number) => HTMLElement} */
-  render(step, actor) {
+  draw() {
     const {title, parallelism} = this.pool;
-    if (this.queues.length === 0) return element('p', 'faint', `${title} gets no work.`);
     const heading = element('h3', '', `In ${title}, whose parallelism is ${parallelism}`);
-    const queues = this.queueTable(step, actor);
-    return element('div', '', heading, this.words(step), queues,
-      queues.querySelector('.placeholder') ? element('p', 'faint', ABOUT_PLACEHOLDERS) : '');
+    this.head.replaceChildren(heading, this.words(this.step));
+    const table = this.queueTable(this.step, this.actor);
+    this.box.replaceChildren(table,
+      table.querySelector('.placeholder') ? element('p', 'faint', ABOUT_PLACEHOLDERS) : '');
+  }
+
+  /** @type {(step: number, actor: number) => void} */
+  show(step, actor) {
+    if (this.queues.length === 0) return;
+    this.step = step;
+    this.actor = actor;
+    this.draw();
+    const headHeight = findPart(this.box, 'thead', HTMLElement).offsetHeight;
+    this.box.style.setProperty('--head', `${headHeight}px`);
+    const news = this.box.querySelector('.changed') || this.box.querySelector('.acting');
+    if (news) reveal(this.box, news.getBoundingClientRect());
   }
 }

@@ -5,6 +5,7 @@
 
 const NAME_WIDTH = 70;
 const ORIGIN_WIDTH = 135;
+const SPARE_WIDTH = 38;
 const NARROWEST_WITH_ORIGINS = 480;
 const AXIS_HEIGHT = 16;
 const TICK_WIDTH = 70;
@@ -24,14 +25,20 @@ class Timeline {
    * @param {HTMLElement} root
    * @param {Run} run
    * @param {(step: number) => void} goTo
+   * @param {(step: number) => void} dragTo
    */
-  constructor(root, run, goTo) {
+  constructor(root, run, goTo, dragTo) {
     this.root = root;
     this.run = run;
     this.box = findPart(root, '.timeline', HTMLElement);
-    this.drawing = findPart(root, 'svg', SVGSVGElement);
+    this.drawing = findPart(this.box, 'svg', SVGSVGElement);
+    this.axis = findPart(root, '.axis', SVGSVGElement);
+    this.axis.setAttribute('height', String(AXIS_HEIGHT));
     this.cursor = shape('rect', {class: 'cursor', width: 2, height: '100%'});
     this.tip = shape('title', {});
+    this.names = shape('g', {});
+    this.bars = shape('g', {});
+    this.drawing.append(this.tip, this.names, this.bars, this.cursor);
     // The explorer's clean-up thread often does nothing but begin and end.
     this.lanes = run.threads.filter(({startEvent, activity}, row) =>
       row === 0 || startEvent >= 0 || valueAt(activity, activity[0][0] + 1) !== 'absent');
@@ -44,25 +51,29 @@ class Timeline {
     this.shown = run.steps;
     this.step = 1;
     this.drawing.setAttribute('height', String(Math.ceil(this.yOfRow(lanes))));
-    this.listen(goTo);
-    new ResizeObserver(() => this.draw()).observe(this.box);
+    for (const part of [this.axis, this.drawing]) this.listen(part, goTo, dragTo);
+    new ResizeObserver(() => this.resize()).observe(this.box);
   }
 
-  /** @param {(step: number) => void} goTo */
-  listen(goTo) {
+  /**
+   * @param {SVGSVGElement} part
+   * @param {(step: number) => void} goTo
+   * @param {(step: number) => void} dragTo
+   */
+  listen(part, goTo, dragTo) {
     /** @param {MouseEvent} event */
     const pointOf = (event) => {
       const {left, top} = this.drawing.getBoundingClientRect();
-      return [event.clientX - left, event.clientY - top];
+      return [event.clientX - left, part === this.axis ? -1 : event.clientY - top];
     };
     // A finger that moves is scrolling, and only a tap makes a click.
-    this.drawing.addEventListener('pointermove', (event) => {
+    part.addEventListener('pointermove', (event) => {
       const [x, y] = pointOf(event);
       this.tip.textContent = this.describe(x, y);
       const isDrag = event.pointerType === 'mouse' && event.buttons === 1;
-      if (isDrag && x >= this.labelWidth) goTo(this.stepAt(x));
+      if (isDrag && x >= this.labelWidth) dragTo(this.stepAt(x));
     });
-    this.drawing.addEventListener('click', (event) => {
+    part.addEventListener('click', (event) => {
       const [x, y] = pointOf(event);
       const lane = this.laneAt(y);
       if (x >= this.labelWidth) {
@@ -73,7 +84,9 @@ class Timeline {
     });
   }
 
-  get labelWidth() { return NAME_WIDTH + (this.width < NARROWEST_WITH_ORIGINS ? 0 : ORIGIN_WIDTH); }
+  get isNarrow() { return this.width < NARROWEST_WITH_ORIGINS; }
+
+  get labelWidth() { return NAME_WIDTH + (this.isNarrow ? SPARE_WIDTH : ORIGIN_WIDTH); }
 
   get pixelsPerStep() { return (this.width - this.labelWidth - RIGHT_MARGIN) / this.shown; }
 
@@ -81,7 +94,7 @@ class Timeline {
   xOf(step) { return this.labelWidth + (step - this.first) * this.pixelsPerStep; }
 
   /** @param {number} row */
-  yOfRow(row) { return AXIS_HEIGHT + (row + 0.5) * this.laneHeight; }
+  yOfRow(row) { return (row + 0.5) * this.laneHeight; }
 
   /** @param {number} thread */
   yOf(thread) { return this.yOfRow(this.rows.get(thread) || 0); }
@@ -90,7 +103,7 @@ class Timeline {
   stepAt(x) { return this.first + Math.floor((x - this.labelWidth) / this.pixelsPerStep); }
 
   /** @type {(y: number) => Lane | undefined} */
-  laneAt(y) { return this.lanes[Math.floor((y - AXIS_HEIGHT) / this.laneHeight)]; }
+  laneAt(y) { return this.lanes[Math.floor(y / this.laneHeight)]; }
 
   /** @type {(x: number, y: number) => string} */
   describe(x, y) {
@@ -126,13 +139,18 @@ class Timeline {
     const steps = this.run.steps;
     this.shown = Math.min(steps, Math.max(FEWEST_STEPS_SHOWN, Math.round(this.shown / factor)));
     this.first = clamp(this.step - Math.floor(this.shown / 2), 1, steps - this.shown + 1);
+    if (this.width > 0) this.draw();
+  }
+
+  resize() {
+    this.width = this.box.clientWidth;
+    this.root.style.setProperty('--labels', `${this.labelWidth}px`);
+    for (const part of [this.axis, this.drawing]) part.setAttribute('width', String(this.width));
+    this.names.replaceChildren(...this.drawNames());
     this.draw();
   }
 
   draw() {
-    this.width = this.box.clientWidth;
-    this.root.style.setProperty('--labels', `${this.labelWidth}px`);
-    this.drawing.setAttribute('width', String(this.width));
     // One path for each class keeps the drawing small, however many steps it covers.
     /** @type {Map<string, Set<string>>} */
     const paths = new Map();
@@ -142,10 +160,10 @@ class Timeline {
     };
     this.drawActivities(pen);
     this.drawEvents(pen);
-    const labels = [...this.drawNames(), ...this.drawAxis(pen)];
     const shapes = Array.from(paths,
       ([className, parts]) => shape('path', {class: className, d: [...parts].join('')}));
-    this.drawing.replaceChildren(this.tip, ...labels, ...shapes, this.cursor);
+    this.bars.replaceChildren(...shapes);
+    this.drawAxis();
     this.placeCursor();
   }
 
@@ -200,29 +218,31 @@ class Timeline {
     }
   }
 
-  drawNames() {
-    /** @type {(name: string, origin: string, y: number) => SVGElement[]} */
-    const row = (name, origin, y) => [
-      label(name, 0, y, NAME_WIDTH - 4),
+  /** @type {(name: string, origin: string, y: number) => SVGElement[]} */
+  rowHead(name, origin, y) {
+    return [label(name, 0, y, NAME_WIDTH - 4),
       label(origin, NAME_WIDTH, y, this.labelWidth - NAME_WIDTH,
         origin.startsWith('spare') ? 'birth' : 'faint')];
-    const every = Math.ceil(SHORTEST_LABELLED_LANE / this.laneHeight);
-    return [...row('thread', 'why it exists', AXIS_HEIGHT / 2),
-      ...this.lanes.filter((_, index) => index % every === 0)
-        .flatMap((lane) => row(lane.name, lane.origin, this.yOf(lane.number)))];
   }
 
-  /** @param {Pen} pen */
-  drawAxis(pen) {
+  drawNames() {
+    const every = Math.ceil(SHORTEST_LABELLED_LANE / this.laneHeight);
+    return this.lanes.filter((_, index) => index % every === 0).flatMap((lane) => {
+      const brief = lane.origin.startsWith('spare') ? 'spare' : '';
+      return this.rowHead(lane.name, this.isNarrow ? brief : lane.origin, this.yOf(lane.number));
+    });
+  }
+
+  drawAxis() {
     const power = 10 ** Math.ceil(Math.log10(TICK_WIDTH / Math.max(this.pixelsPerStep, 1e-6)));
     const fits = [power / 5, power / 2].find((steps) => steps * this.pixelsPerStep >= TICK_WIDTH);
     const tick = Math.ceil(fits || power);
     const end = this.stepAt(this.width - 45);
-    const numbers = [];
+    const parts = this.rowHead('thread', this.isNarrow ? 'why' : 'why it exists', AXIS_HEIGHT / 2);
     for (let step = Math.ceil(this.first / tick) * tick; step < end; step += tick) {
-      pen('line faint', `M${this.xOf(step)} 2V${AXIS_HEIGHT - 2}`);
-      numbers.push(label(String(step), this.xOf(step) + 3, AXIS_HEIGHT / 2, TICK_WIDTH, 'faint'));
+      parts.push(shape('path', {class: 'line faint', d: `M${this.xOf(step)} 2V${AXIS_HEIGHT - 2}`}),
+        label(String(step), this.xOf(step) + 3, AXIS_HEIGHT / 2, TICK_WIDTH, 'faint'));
     }
-    return numbers;
+    this.axis.replaceChildren(...parts);
   }
 }

@@ -1,46 +1,14 @@
-// The tasks as a tree that grows to the right, with a row for each leaf.
+// The task tree as the reader uses it: it follows the step, folds, zooms and takes keys.
 'use strict';
-/* global element, findPart, shape, label */
+/* global valueAt, clamp, findPart, reveal, signScrolling, shape, Outline, TaskBoxes */
 /* exported TaskTree */
 
-const MOST_TASKS = 2000;
-const BOX_WIDTH = 104;
-const BOX_HEIGHT = 15;
-const COLUMN_WIDTH = 118;
-const ROW_HEIGHT = 18;
-const THREAD_TAG_WIDTH = 24;
-// Light enough for dark text. The threads after these get hues that the golden angle keeps apart.
-const THREAD_COLOURS = ['#8ecbf0', '#f5c26b', '#7fd6b4', '#e6aacb', '#f3ea8a', '#f0a082'];
-const GOLDEN_ANGLE = 137.5;
-const NO_THREAD_COLOUR = '#d5d8dc';
+const BOXES_AT_FIRST = 31;
+const MOST_BOXES = 2000;
+const LEAST_LEGIBLE_SCALE = 0.75;
+const OUTSIDE_TASKS = ['scanning', 'parked', 'terminating', 'absent'];
 
-/**
- * Each task's column and row. A parent comes before its children, and so no recursion is needed.
- * @param {Task[]} tasks
- */
-function layOut(tasks) {
-  /** @type {Map<number, {column: number, row: number, rows: number, used: number}>} */
-  const places = new Map(tasks.map(({number}) => [number, {column: 0, row: 0, rows: 0, used: 0}]));
-  const forest = {column: -1, row: 0, rows: 0, used: 0};
-  /** @param {number} task */
-  const placeOf = (task) => places.get(task) || forest;
-  for (const {number, parent} of [...tasks].reverse()) {
-    placeOf(number).rows = Math.max(1, placeOf(number).rows);
-    placeOf(parent).rows += placeOf(number).rows;
-  }
-  for (const {number, parent} of tasks) {
-    const [own, above] = [placeOf(number), placeOf(parent)];
-    own.column = above.column + 1;
-    own.row = above.row + above.used;
-    above.used += own.rows;
-  }
-  /** @param {number} task */
-  const pointOf = (task) => {
-    const {column, row, rows} = placeOf(task);
-    return {x: column * COLUMN_WIDTH, y: (row + rows / 2) * ROW_HEIGHT};
-  };
-  return {pointOf, rows: forest.rows};
-}
+let treesMade = 0;
 
 class TaskTree {
   /**
@@ -50,66 +18,159 @@ class TaskTree {
    * @param {(step: number) => void} goTo
    */
   constructor(root, run, lanes, goTo) {
-    this.drawing = findPart(root, '.tree svg', SVGSVGElement);
+    this.root = root;
+    this.run = run;
     this.lanes = lanes;
-    this.tasks = [...run.tasks].sort((a, b) => a.from - b.from).slice(0, MOST_TASKS);
-    const runners = [...new Set(this.tasks.map((task) => task.thread))].sort((a, b) => a - b);
-    this.colours = new Map(runners.filter((thread) => thread >= 0).map((thread, index) =>
-      [thread, THREAD_COLOURS[index] || `hsl(${index * GOLDEN_ANGLE}, 65%, 76%)`]));
-
-    const {pointOf, rows} = layOut(this.tasks);
-    this.boxes = this.tasks.map((task) => this.box(task, pointOf(task.number), goTo));
-    const branches = this.tasks.filter((task) => task.parent >= 0).map(({number, parent}) => {
-      const [from, to] = [pointOf(parent), pointOf(number)];
-      return `M${from.x + BOX_WIDTH} ${from.y}H${(from.x + BOX_WIDTH + to.x) / 2}V${to.y}H${to.x}`;
-    });
-    const right = Math.max(0, ...this.tasks.map((task) => pointOf(task.number).x + BOX_WIDTH));
-    this.drawing.setAttribute('width', String(right));
-    this.drawing.setAttribute('height', String(rows * ROW_HEIGHT));
-    this.drawing.append(shape('path', {class: 'line faint', d: branches.join('')}), ...this.boxes);
-
-    const legend = findPart(root, '.runners', HTMLElement);
-    legend.append(...runners.map((thread) => this.key(thread)));
-    if (run.tasks.length > MOST_TASKS) {
-      legend.after(element('p', 'faint', `The first ${MOST_TASKS} of ${run.tasks.length} tasks.`));
-    }
-  }
-
-  /** @param {number} thread */
-  colourOf(thread) { return this.colours.get(thread) || NO_THREAD_COLOUR; }
-
-  /** @param {number} thread */
-  nameOf(thread) {
-    const lane = this.lanes.get(thread);
-    return lane ? `${lane.name} (T${thread})` : 'never run';
-  }
-
-  /** @param {number} thread */
-  key(thread) {
-    const swatch = element('i', '');
-    swatch.style.color = this.colourOf(thread);
-    return element('li', '', swatch, this.nameOf(thread));
-  }
-
-  /** @type {(task: Task, at: {x: number, y: number}, goTo: (step: number) => void) => Element} */
-  box(task, {x, y}, goTo) {
-    const frame = shape('rect',
-      {x, y: y - BOX_HEIGHT / 2, width: BOX_WIDTH, height: BOX_HEIGHT, rx: 3});
-    frame.style.color = this.colourOf(task.thread);
-    const nameWidth = BOX_WIDTH - THREAD_TAG_WIDTH - 4;
-    const box = shape('g', {},
-      shape('title', {}, `${task.name}: ${this.nameOf(task.thread)}, ${task.outcome}`), frame,
-      label(task.name, x + 3, y, nameWidth),
-      label(task.thread < 0 ? '' : `T${task.thread}`, x + nameWidth + 4, y, THREAD_TAG_WIDTH + 4));
-    box.addEventListener('click', () => goTo(task.begun < 0 ? task.from : task.begun));
-    return box;
+    this.goTo = goTo;
+    this.box = findPart(root, '.tree', HTMLElement);
+    this.drawing = findPart(this.box, 'svg', SVGSVGElement);
+    this.legend = findPart(root, '.runners', HTMLElement);
+    this.outline = new Outline(run);
+    this.painter = new TaskBoxes(this.outline, lanes);
+    this.id = `tree-${++treesMade}`;
+    /** @type {Map<Branch, SVGElement>} */
+    this.boxes = new Map();
+    this.layer = shape('g', {});
+    this.drawing.append(this.layer);
+    this.size = {width: 1, height: 1};
+    this.scale = 1;
+    this.step = 1;
+    /** @type {Branch | undefined} */
+    this.current = undefined;
+    /** @type {Branch | undefined} */
+    this.chosen = this.outline.forest.children[0];
+    this.outline.unfold(BOXES_AT_FIRST);
+    this.box.addEventListener('keydown', (event) => this.press(event));
   }
 
   /**
-   * Dims the tasks that are yet to be made.
+   * The task that the step makes, takes or ends, or else the one that its thread is inside.
    * @param {number} step
    */
+  branchAt(step) {
+    const [thread] = this.run.accesses[step - 1];
+    const activity = valueAt(/** @type {Lane} */ (this.lanes.get(thread)).activity, step);
+    // A completer returns without a step, and may stay pending.
+    const isOutside = OUTSIDE_TASKS.includes(activity || 'absent');
+    let innermost;
+    let latest = 0;
+    for (const branch of this.outline.tasks) {
+      const {from, begun, ended, thread: taker} = /** @type {Task} */ (branch.task);
+      if (from === step || begun === step || ended === step) return branch;
+      const goesOn = ended < 0 ? branch.neverRuns || !isOutside : ended > step;
+      if (taker === thread && goesOn && begun > latest && begun < step) {
+        innermost = branch;
+        latest = begun;
+      }
+    }
+    return innermost;
+  }
+
+  /** @param {number} step */
   show(step) {
-    this.tasks.forEach(({from}, index) => this.boxes[index].classList.toggle('later', from > step));
+    this.step = step;
+    this.current = this.branchAt(step);
+    this.chosen = this.current || this.chosen;
+    const hasChanged = this.current && this.outline.leadTo(this.current);
+    if (hasChanged || this.boxes.size === 0) this.draw();
+    this.mark();
+  }
+
+  draw() {
+    const {shown, rows} = this.outline.layOut();
+    this.boxes = new Map(shown.map((branch, index) => {
+      const box = this.painter.box(branch);
+      box.id = `${this.id}-${index}`;
+      box.addEventListener('click', ({target}) =>
+        this.use(branch, target instanceof Element && Boolean(target.closest('.joint'))));
+      return [branch, box];
+    }));
+    this.layer.replaceChildren(this.painter.lines(shown), ...this.boxes.values());
+    this.legend.replaceChildren(...this.painter.keys(shown));
+    this.size = this.painter.sizeOf(shown, rows);
+    this.resize(this.scale);
+  }
+
+  /**
+   * Each way, it shrinks only until it fits, so that a tall tree keeps its width.
+   * @param {number} scale
+   */
+  resize(scale) {
+    const {width, height} = this.size;
+    let [across, down] = [1, 1];
+    if (scale < 1) {
+      const room = parseFloat(getComputedStyle(this.box).maxHeight) -
+        parseFloat(getComputedStyle(this.drawing).marginBottom);
+      across = clamp(this.box.offsetWidth / width, scale, 1);
+      down = clamp(room / height, scale, 1);
+    }
+    this.scale = Math.min(across, down);
+    this.layer.setAttribute('transform', `scale(${across} ${down})`);
+    this.drawing.setAttribute('width', String(Math.floor(width * across)));
+    this.drawing.setAttribute('height', String(Math.floor(height * down)));
+    this.drawing.classList.toggle('small', this.scale < LEAST_LEGIBLE_SCALE);
+  }
+
+  mark() {
+    for (const [branch, box] of this.boxes) {
+      box.classList.toggle('later', branch.from > this.step);
+      box.classList.toggle('current', branch === this.current);
+      box.classList.toggle('picked', branch === this.chosen);
+    }
+    const chosen = this.chosen && this.boxes.get(this.chosen);
+    if (!chosen) return;
+    this.box.setAttribute('aria-activedescendant', chosen.id);
+    reveal(this.box, chosen.getBoundingClientRect());
+    signScrolling(this.root);
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.resize(this.scale * factor);
+    this.mark();
+  }
+
+  /** @type {(mostBoxes: number, scale: number) => void} */
+  unfold(mostBoxes, scale) {
+    this.outline.unfold(mostBoxes);
+    if (this.chosen) this.outline.leadTo(this.chosen);
+    this.scale = scale;
+    this.draw();
+    this.mark();
+  }
+
+  showAll() { this.unfold(MOST_BOXES, 0); }
+
+  fold() { this.unfold(BOXES_AT_FIRST, 1); }
+
+  /** @type {(branch: Branch, folds: boolean) => void} */
+  use(branch, folds) {
+    this.chosen = branch;
+    if (branch.task && !folds) {
+      this.goTo(branch.task.begun < 0 ? branch.task.from : branch.task.begun);
+    } else if (branch.children.length > 0) {
+      this.outline.toggle(branch);
+      this.draw();
+      this.mark();
+    }
+  }
+
+  /**
+   * It takes only keys that mean nothing to the rest of the page.
+   * @param {KeyboardEvent} event
+   */
+  press(event) {
+    if (!this.chosen || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === 'Enter' || event.key === ' ') {
+      this.use(this.chosen, event.key === ' ');
+    } else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
+      const shown = [...this.boxes.keys()];
+      const index = shown.indexOf(this.chosen) + (event.key === 'ArrowDown' ? 1 : -1);
+      this.chosen = shown[clamp(index, 0, shown.length - 1)];
+      this.mark();
+    } else {
+      return;
+    }
+    event.preventDefault();
   }
 }

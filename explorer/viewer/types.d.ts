@@ -80,6 +80,8 @@ interface Run {
   phrases: string[];
   sites: Site[];
   tasks: Task[];
+  /** The numbers of the tasks whose bodies never start, even if a thread takes them. */
+  neverRun: number[];
   pools: Pool[];
   labels: [task: number, label: string][];
 }
