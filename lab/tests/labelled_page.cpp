@@ -1,5 +1,5 @@
-// For test_viewer.py: prints the page of a data race, in a program whose task, thread, latch and
-// variable all have the name that is its argument.
+// For the viewer's tests: prints the page of a data race, in a program whose task, thread, latch
+// and variable all have the name that is its argument.
 #include <forkjoin/atomic.hpp>
 #include <forkjoin/explore.hpp>
 #include <forkjoin/jdk8.hpp>
