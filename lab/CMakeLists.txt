@@ -9,6 +9,8 @@ add_library(fjlab_core STATIC
   cli/output.cpp
   compare/comparison.cpp
   compare/explanation.cpp
+  compare/layout.cpp
+  compare/quantities.cpp
   compare/table.cpp
   decode/decode.cpp
   decode/number.cpp
@@ -22,13 +24,25 @@ target_link_libraries(fjlab_core PUBLIC fmt::fmt ${FORKJOIN_DESIGN_LIBRARIES}
 forkjoin_embed(fjlab_core workloadIndex ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/explorer/catalogue/workloads/index.json)
 
-# The workloads are one source, compiled for each variant.
+# The workloads on the simulated back end, which nothing that links this may see.
+add_library(fjlab_model STATIC workloads/model_run.cpp)
+target_include_directories(fjlab_model PRIVATE . ${PROJECT_SOURCE_DIR}/explorer)
+target_link_libraries(fjlab_model PRIVATE forkjoin::sim)
+target_link_libraries(fjlab_core PRIVATE fjlab_model)
+
+# The workloads are one source, compiled for each variant and back end.
 foreach(variant IN LISTS FORKJOIN_DESIGNS)
   add_library(fjlab_${variant} OBJECT workloads/measure.cpp)
   forkjoin_compile_for(${variant} fjlab_${variant})
   target_include_directories(fjlab_${variant} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(fjlab_${variant} PRIVATE forkjoin::${variant})
   target_sources(fjlab_core PRIVATE $<TARGET_OBJECTS:fjlab_${variant}>)
+
+  add_library(fjlab_model_${variant} OBJECT workloads/measure_on_model.cpp)
+  forkjoin_compile_for(${variant} fjlab_model_${variant})
+  target_include_directories(fjlab_model_${variant} PRIVATE . ${PROJECT_SOURCE_DIR}/explorer)
+  target_link_libraries(fjlab_model_${variant} PRIVATE forkjoin::sim)
+  target_sources(fjlab_model PRIVATE $<TARGET_OBJECTS:fjlab_model_${variant}>)
 endforeach()
 
 add_subdirectory(cite)
@@ -44,6 +58,7 @@ add_executable(fjlab
   cli/main.cpp
   cli/sweep.cpp
   cli/trace.cpp
+  cli/trace_costs.cpp
   cli/trace_runs.cpp
   cli/trace_seeds.cpp)
 target_compile_definitions(fjlab PRIVATE FJLAB_VERSION="${PROJECT_VERSION}")

@@ -89,7 +89,7 @@ struct Location {
   Location(Identity /*owner*/, Where /*fieldOrIndex*/) {}
 };
 
-inline void beginStep(Site site) { weak::setPlace(site); }
+inline void beginStep(Op /*op*/, Location /*location*/, Site site) { weak::setPlace(site); }
 
 template <class... Values>
 void endStep(Op /*op*/, Location /*location*/, Values... /*values*/) {}

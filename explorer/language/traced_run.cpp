@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "operations.hpp"
-#include "trace/run.hpp"
+#include "trace/recorder.hpp"
 
 namespace forkjoin::scenario {
 namespace {
@@ -83,22 +83,33 @@ Finding withItsStep(Finding finding, const tracing::Run& run) {
 }  // namespace
 
 TracedRun::TracedRun(const Scenario& scenario, Target on, std::uint64_t seed,
-                     const std::optional<std::string>& token)
+                     const std::optional<std::string>& token, Keep keep)
     : target(on), trace(std::string(on.design->title) + (on.exact ? ", exact" : "")) {
   trace.setNoteWording(wordingOfNote);
-  report = exploreScenario(scenario, target,
-                           {.schedules = 1,
-                            .seed = seed,
-                            .replay = token ? ScenarioToken::parse(*token).schedule : "",
-                            .shrink = false,
-                            .maxSteps = Trace::kMaxSteps + 1,
-                            .onStep = trace.recorder()});
+  tracing::Recorder& recorder = tracing::Recorder::of(trace);
+  const auto record = [&](bool keepsSteps) {
+    recorder.keepsSteps = keepsSteps;
+    report = exploreScenario(scenario, target,
+                             {.schedules = 1,
+                              .seed = seed,
+                              .replay = token ? ScenarioToken::parse(*token).schedule : "",
+                              .shrink = false,
+                              .maxSteps = recorder.mostSteps() + 1,
+                              .onStep = trace.recorder()});
+  };
+  record(keep == Keep::steps);
   if (trace.isTooLong()) {
-    throw std::invalid_argument(std::string("on ") + target.variantName() +
-                                " the run has more than " + std::to_string(Trace::kMaxSteps) +
-                                " steps, which is the most that a trace holds; try less work");
+    throw std::invalid_argument(
+        std::string("on ") + target.variantName() + " the run has more than " +
+        std::to_string(recorder.mostSteps()) +
+        " steps, which is the most that a trace holds; try " +
+        (recorder.keepsSteps ? "less work, or --summary or --costs" : "less work"));
   }
-  if (report.finding) trace.setFinding(withItsStep(*report.finding, trace.run()));
+  if (!report.finding) return;
+  if (!recorder.keepsSteps && std::cmp_less_equal(trace.run().length(), Trace::kMaxSteps)) {
+    record(true);
+  }
+  trace.setFinding(withItsStep(*report.finding, trace.run()));
 }
 
 }  // namespace forkjoin::scenario

@@ -19,9 +19,6 @@ constinit port::Locals* port::runningLocals = &hostLocals;
 namespace sim {
 namespace {
 
-// Some timed loops spin, so time has to pass even while nobody waits.
-constexpr std::int64_t kNanosPerStep = 1000;
-
 void requireCapacity(const std::optional<std::int32_t>& capacity) {
   if (!capacity || (*capacity >= 4 && std::has_single_bit(static_cast<unsigned>(*capacity))))
     return;
@@ -258,7 +255,7 @@ SimThread* Machine::chooseNext() {
   if (schedulerFailure_ || misuse) return nullptr;
   const auto isNearTimeout = [this](const SimThread* thread) {
     constexpr std::int64_t kNearSteps = 500;
-    return thread->deadline && *thread->deadline - now <= kNearSteps * kNanosPerStep;
+    return thread->deadline && *thread->deadline - now <= kNearSteps * settings.nanosPerStep;
   };
   return consult([&](Scheduler& scheduler) -> SimThread* {
     for (const SimThread* const thread : awaitingConditions_) reconsider(*thread);
@@ -288,8 +285,9 @@ void Machine::report(Step step) {
   step.time = now;
   if (const port::Visit* const visit = self().visit) step.call = visit->call;
   self().mayPause = true;
+  self().next.reset();
   ++steps;
-  now = (port::Long(now) + kNanosPerStep).value();
+  now = (port::Long(now) + settings.nanosPerStep).value();
   consult([&](Scheduler& scheduler) {
     scheduler.onStep(step);
     return true;

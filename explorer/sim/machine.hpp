@@ -56,7 +56,9 @@ struct SimThread final : port::ThreadRecord {
   bool notified = false;
   bool nextStartFails = false;
 
+  // Of the step that it is waiting to make. `next` is known only for one that touches an object.
   SourceLine source;
+  std::optional<std::pair<Op, port::Location>> next;
   Awaits awaits = Awaits::nothing;
   Monitor* monitor = nullptr;
   std::optional<std::int64_t> deadline;

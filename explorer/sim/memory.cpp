@@ -33,6 +33,11 @@ void beginStep(Site site) {
   }
 }
 
+void beginStep(Op op, const Location& location, Site site) {
+  if (Machine* const machine = Machine::stepping()) machine->self().next = {op, location};
+  beginStep(site);
+}
+
 // Objects are named from left to right, and a braced list is evaluated in that order.
 void endStep(Op op, const Location& location, Operand first, Operand second,
              std::optional<bool> won) {

@@ -240,15 +240,20 @@ Synchronized::Synchronized(const Object& object, Site site)
   if (machine == nullptr) return;
   sim::Monitor& monitor = machine->monitorOf(identity_);
   machine->self().monitor = &monitor;
+  machine->self().next = {Op::lock, Location(identity_, nullptr)};
+  const int holder = monitor.holder == nullptr ? -1 : monitor.holder->number;
   machine->awaitTurn(site, Awaits::monitor);
   machine->acquire(monitor);
-  machine->report({.op = Op::lock, .object = machine->nameOf(identity_)});
+  machine->report({.op = Op::lock, .object = machine->nameOf(identity_), .waitedFor = holder});
 }
 
 Synchronized::Synchronized(Lock& lock, Site site)
     : Synchronized(static_cast<const Object&>(lock), site) {}
 
 Synchronized::~Synchronized() {
+  if (sim::Machine* const machine = sim::Machine::stepping()) {
+    machine->self().next = {Op::unlock, Location(identity_, nullptr)};
+  }
   stepOn(identity_, Op::unlock, site_, [this] {
     if (sim::Machine* const machine = sim::Machine::stepping()) {
       machine->release(machine->monitorOf(identity_));

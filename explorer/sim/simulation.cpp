@@ -57,6 +57,17 @@ std::string Simulation::threadName(int number) const {
   return thread == nullptr ? "" : thread->name();
 }
 
+std::optional<Step> Simulation::nextStepOf(int number) {
+  const auto& next = machine_->findThread(number)->next;
+  if (!next) return std::nullopt;
+  const auto& [op, location] = *next;
+  return Step{.thread = number,
+              .op = op,
+              .object = machine_->nameOf(location.owner),
+              .field = location.field,
+              .index = location.index};
+}
+
 std::string Simulation::describeWait(int number) const {
   const SimThread* const thread = machine_->findThread(number);
   if (thread == nullptr || !thread->isAlive()) return "is not alive";

@@ -1,6 +1,7 @@
 // Sorts the steps, and follows joins.
 #include "analysis.hpp"
 
+#include "summary.hpp"
 #include "wording.hpp"
 
 #include <algorithm>
@@ -9,10 +10,12 @@ namespace forkjoin::tracing {
 
 void Analysis::observe(const sim::Step& step, const sim::Simulation& simulation) {
   simulation_ = &simulation;
+  if (!run_.keepsSteps) forgetLastStep();
   recordAccess(step);
   takeLabels();
   followClock(step);
   followMode();
+  followCosts(step);
 
   if (step.field != nullptr) {
     if (author_.design != nullptr && step.object.kind != sim::Kind::other) onField(step);
@@ -39,23 +42,40 @@ void Analysis::recordAccess(const sim::Step& step) {
     run_.sites.push_back(
         {printable(place.substr(0, place.rfind(':'))), step.source.line, step.source.function});
   }
-  step_ = run_.length() + 1;
+  step_ = ++run_.steps;
   thread_ = step.thread;
-  const char* const method = followMethod(step);
+  followMethod(step);
   // The port's code, or a header that was compiled elsewhere, acts for the design that called it.
   if (author_.design == nullptr) author_.design = self().taker.design;
   if (!author_.does(about::kTakesForCaller)) self().taker = author_;
 
-  Access& access = run_.accesses.emplace_back(
-      Access{step, printable(step.text), site->second, author_.design, method});
+  Access& access = run_.keepsSteps ? run_.accesses.emplace_back() : run_.fewAccesses[step_];
+  access = {step, printable(step.text), site->second, author_.design, credit_.method};
   access.step.text = {};
+}
+
+void Analysis::followMethod(const sim::Step& step) {
+  credit_ = methods_.follow(step);
+  auto& undecided = self().undecidedSteps;
+  if (credit_.sharing != nullptr) undecided.emplace_back(step_, credit_);
+  if (!credit_.decides) return;
+  for (const auto& [earlier, credit] : std::exchange(undecided, {})) {
+    if (Access* const access = run_.find(earlier)) access->method = credit.methodInViewOf(credit_);
+  }
+}
+
+// Unless the summary needs one of its events.
+void Analysis::forgetLastStep() {
+  std::vector<Event>& events = run_.events;
+  while (!events.empty() && !isSummarised(events.back().kind)) events.pop_back();
+  if (events.empty() || events.back().step != step_) run_.fewAccesses.erase(step_);
 }
 
 // A step takes a microsecond, so any more is a jump to the end of somebody's wait.
 void Analysis::followClock(const sim::Step& step) {
   constexpr std::int64_t kLongestStep = 1000;
-  const std::int64_t passed = step_ == 1 ? 0 : step.time - run_.at(step_ - 1).step.time;
-  if (passed > kLongestStep) {
+  const std::int64_t passed = step.time - std::exchange(lastTime_, step.time);
+  if (step_ > 1 && passed > kLongestStep) {
     tell(EventKind::clock, "jumps by " + durationOf(passed) + ", to " + durationOf(step.time));
   }
 }

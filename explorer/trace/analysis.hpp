@@ -2,6 +2,7 @@
 #pragma once
 
 #include "designs.hpp"
+#include "methods.hpp"
 #include "run.hpp"
 
 #include <forkjoin/sim/simulation.hpp>
@@ -40,18 +41,26 @@ class Analysis {
     sim::Author phase{};
     // The last function that was not taking a task for its caller.
     sim::Author taker{};
-    const char* method = "";
-    // Since then, in helpers that several methods share, each with its `Method::partOf`.
-    std::vector<std::pair<int, const char*>> sharedSteps{};
+    // Steps in helpers that several methods share, whose method a later step may still change.
+    std::vector<std::pair<int, Credit>> undecidedSteps{};
     int lastStep = 0;
     Queue* deque = nullptr;
     // Of a worker that it has counted and not yet started.
     int creationEvent = kNone;
     Queue* registered = nullptr;
+
+    // The pool that it touched last.
+    const Pool* pool = nullptr;
+    // A worker that has not yet begun to look for work.
+    bool isNew = false;
+    Phase costPhase = Phase::work;
+    int refusalsInARow = 0;
   };
 
   // analysis.cpp
   void recordAccess(const sim::Step& step);
+  void followMethod(const sim::Step& step);
+  void forgetLastStep();
   void takeLabels();
   void onField(const sim::Step& step);
   void onNote(const sim::Step& step);
@@ -61,8 +70,10 @@ class Analysis {
   ThreadState& self() { return threads_[thread_]; }
   static std::string nameOf(int thread) { return mention({sim::Kind::thread, thread}); }
 
-  // methods.cpp
-  const char* followMethod(const sim::Step& step);
+  // phases.cpp
+  Phase phaseOf(const sim::Step& step);
+  void followCosts(const sim::Step& step);
+  void tellRefusal(const Refusal& refusal);
 
   // tasks.cpp
   Task& meetTask(int task);
@@ -106,8 +117,11 @@ class Analysis {
   int step_ = 0;
   int thread_ = 0;
   sim::Author author_;
+  Credit credit_;
   const sim::Simulation* simulation_ = nullptr;
 
+  MethodTracker methods_;
+  std::int64_t lastTime_ = 0;
   std::map<int, ThreadState> threads_;
   std::map<std::pair<const char*, int>, int> siteNumbers_;
   std::size_t labelsTaken_ = 0;
@@ -120,6 +134,7 @@ class Analysis {
   std::set<int> placeholders_;
   // Tasks that were run to help a completer. They may return without a step.
   std::set<int> helpers_;
+  std::set<const Pool*> shutDown_;
   std::set<const Pool*> stopping_;
   std::set<std::pair<const about::Description*, std::string>> titledPools_;
   std::map<const Pool*, std::vector<int>> idleStacks_;

@@ -33,6 +33,7 @@ void Analysis::onPoolField(const sim::Step& step) {
   };
   if (sets(design.shutDown)) {
     tell(EventKind::shutdown, "shuts the pool down: it takes no more submissions");
+    shutDown_.insert(&pool);
   }
   if (sets(design.stopping)) {
     tell(EventKind::shutdown, "stops the pool: its workers are to end");

@@ -1,13 +1,23 @@
-// Credits each step to the Java method that has it. Steps carry no stack, so this goes by the
-// design's description and its sources.
-#include "analysis.hpp"
+#include "methods.hpp"
 
 #include "embedded.hpp"
 
+#include <forkjoin/sim/growing.hpp>
+
 #include <cctype>
 #include <sstream>
+#include <string>
 
 namespace forkjoin::tracing {
+
+// `Method::partOf` for a helper that several of Java's methods share. It is the usual method, and
+// then each other one with the neighbouring step that gives it away: "a, b after c, d before e".
+struct Sharing {
+  std::string usual;
+  std::map<std::string, std::string> ifAfter;
+  std::map<std::string, std::string> ifBefore;
+};
+
 namespace {
 
 // The name in a line such as `bool Pool::scan(int seed) {`, or nothing.
@@ -47,14 +57,6 @@ sim::SourceLine outsideLambdas(sim::SourceLine source) {
   return source;
 }
 
-// `Method::partOf` for a helper that several of Java's methods share. It is the usual method, and
-// then each other one with the neighbouring step that gives it away: "a, b after c, d before e".
-struct Sharing {
-  std::string usual;
-  std::map<std::string, std::string> ifAfter;
-  std::map<std::string, std::string> ifBefore;
-};
-
 std::map<const char*, Sharing> readSharings() {
   std::map<const char*, Sharing> sharings;
   for (const about::Description* const design : sim::designs()) {
@@ -82,29 +84,39 @@ const Sharing* findSharing(const char* partOf) {
 
 }  // namespace
 
-const char* Analysis::followMethod(const sim::Step& step) {
-  if (author_.design == nullptr) return "";
-  const sim::SourceLine source = outsideLambdas(step.source);
-  const sim::Author author = source.function == step.source.function ? author_ : authorOf(source);
+const char* Credit::methodInViewOf(const Credit& decider) const {
+  const auto known = sharing->ifBefore.find(decider.method);
+  return known == sharing->ifBefore.end() ? method : known->second.c_str();
+}
+
+const MethodTracker::Place& MethodTracker::placeOf(const sim::SourceLine& source) {
+  const auto [entry, isNew] = places_.try_emplace({source.line, source.file, source.function});
+  if (isNew) {
+    const sim::SourceLine outer = outsideLambdas(source);
+    const sim::Author author = sim::authorOf(outer);
+    entry->second = {author, outer.function, findSharing(author.method.partOf)};
+  }
+  return entry->second;
+}
+
+Credit MethodTracker::follow(const sim::Step& step) {
+  const auto& [author, function, sharing] = placeOf(step.source);
+  if (author.design == nullptr) return {&author};
+  const char*& last = sim::entryFor(lastMethods_, step.thread);
+  if (last == nullptr) last = "";
+
+  if (sharing != nullptr) {
+    const auto known = sharing->ifAfter.find(last);
+    const std::string& likeliest = known == sharing->ifAfter.end() ? sharing->usual : known->second;
+    return {&author, likeliest.c_str(), sharing};
+  }
   const char* const whole = author.method.partOf;
-  ThreadState& thread = self();
+  if (whole != nullptr && std::string_view(whole) == about::kItsCaller) return {&author, last};
 
-  if (const Sharing* const sharing = findSharing(whole)) {
-    thread.sharedSteps.emplace_back(step_, whole);
-    const auto known = sharing->ifAfter.find(thread.method);
-    return (known == sharing->ifAfter.end() ? sharing->usual : known->second).c_str();
-  }
-  if (whole != nullptr && std::string_view(whole) == about::kItsCaller) return thread.method;
-
-  const char* const method = whole != nullptr ? whole : source.function;
-  if (author.does(about::kServesCaller)) return method;
-  for (const auto& [earlier, partOf] : std::exchange(thread.sharedSteps, {})) {
-    const auto& owners = findSharing(partOf)->ifBefore;
-    if (const auto known = owners.find(method); known != owners.end()) {
-      run_.accesses.at(static_cast<std::size_t>(earlier - 1)).method = known->second.c_str();
-    }
-  }
-  return thread.method = method;
+  const char* const method = whole != nullptr ? whole : function;
+  if (author.does(about::kServesCaller)) return {&author, method};
+  last = method;
+  return {.author = &author, .method = method, .decides = true};
 }
 
 }  // namespace forkjoin::tracing

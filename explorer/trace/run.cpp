@@ -21,10 +21,10 @@ const char* toString(Activity activity) {
 
 const char* toString(EventKind kind) {
   static constexpr std::array kNames = {
-      "submit",   "fork",  "take",   "pop",    "dig",     "steal",      "remove",
-      "complete", "join",  "start",  "spare",  "refused", "compensate", "signal",
-      "idle",     "park",  "block",  "wake",   "retire",  "end",        "shutdown",
-      "grow",     "leave", "notify", "access", "clock",   "note"};
+      "submit", "fork",   "take",   "pop",     "dig",        "steal",  "remove",   "complete",
+      "join",   "start",  "spare",  "refused", "compensate", "denied", "lockWait", "signal",
+      "idle",   "park",   "block",  "wake",    "retire",     "end",    "shutdown", "grow",
+      "leave",  "notify", "access", "clock",   "note"};
   static_assert(kNames.size() == static_cast<std::size_t>(EventKind::note) + 1);
   return kNames.at(static_cast<std::size_t>(kind));
 }
@@ -59,7 +59,15 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
-const Access& Run::at(int step) const { return accesses.at(static_cast<std::size_t>(step - 1)); }
+const Access& Run::at(int step) const {
+  return keepsSteps ? accesses.at(static_cast<std::size_t>(step - 1)) : fewAccesses.at(step);
+}
+
+Access* Run::find(int step) {
+  if (keepsSteps) return &accesses.at(static_cast<std::size_t>(step - 1));
+  const auto kept = fewAccesses.find(step);
+  return kept == fewAccesses.end() ? nullptr : &kept->second;
+}
 
 std::string Run::lineOf(int step) const {
   sim::Step whole = at(step).step;

@@ -1,6 +1,8 @@
 // What is known about a recorded run. Steps count from 1, and state is as it was after a step.
 #pragma once
 
+#include "costs.hpp"
+
 #include <forkjoin/port/base/description.hpp>
 #include <forkjoin/sim/step.hpp>
 
@@ -45,6 +47,8 @@ enum class EventKind : std::uint8_t {
   spare,
   refused,
   compensate,  // without a new thread
+  denied,      // it may not block yet
+  lockWait,
   signal,
   idle,
   park,
@@ -169,6 +173,8 @@ struct Failure {
 
 struct Run {
   [[nodiscard]] const Access& at(int step) const;
+  // Null if the step has not been kept.
+  [[nodiscard]] Access* find(int step);
   // As lockstep spells it.
   [[nodiscard]] std::string lineOf(int step) const;
   [[nodiscard]] const Site& siteOf(int step) const;
@@ -179,12 +185,17 @@ struct Run {
   // With a name in place of each mention.
   [[nodiscard]] std::string spellOut(std::string_view text) const;
   [[nodiscard]] std::string sentence(const Event& event) const;
-  [[nodiscard]] int length() const { return static_cast<int>(accesses.size()); }
+  [[nodiscard]] int length() const { return steps; }
 
   std::string title;
   std::string outcome;
   std::optional<Failure> failure;
+  int steps = 0;
+  CostBook costs;
+  // If not, it has only the events that a summary needs, and their steps in `fewAccesses`.
+  bool keepsSteps = true;
   std::vector<Access> accesses;
+  std::map<int, Access> fewAccesses;
   std::vector<Site> sites;
   std::vector<Event> events;
   std::map<int, Lane> lanes;

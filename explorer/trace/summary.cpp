@@ -101,6 +101,11 @@ Summary summarize(const Run& run) {
   return summary;
 }
 
+bool isSummarised(EventKind kind) {
+  using enum EventKind;
+  return kind == start || kind == spare || kind == steal || kind == dig;
+}
+
 const char* originOf(const Run& run, const Lane& lane) {
   if (lane.name == "clean-up") return "closes the program";
   if (!lane.isWorker) return "outside the pool";

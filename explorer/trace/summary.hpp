@@ -31,6 +31,8 @@ struct Summary {
 };
 
 Summary summarize(const Run& run);
+// Whether it reads events of that kind.
+bool isSummarised(EventKind kind);
 
 // Why the thread exists, in a few words.
 const char* originOf(const Run& run, const Lane& lane);

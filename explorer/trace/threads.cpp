@@ -139,7 +139,8 @@ void Analysis::onStart(const sim::Step& step) {
   deque.owner = number;
   deque.name = lane.name + "'s deque";
   deque.from = step_;
-  threads_[number] = {.mode = Activity::scanning, .deque = &deque};
+  threads_[number] = {
+      .mode = Activity::scanning, .deque = &deque, .pool = self().pool, .isNew = true};
   lane.activity.set(step_, Activity::scanning);
 }
 

@@ -1,10 +1,9 @@
 #include <forkjoin/trace.hpp>
 
-#include "analysis.hpp"
 #include "failure.hpp"
+#include "recorder.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <stdexcept>
 
 namespace forkjoin {
@@ -20,26 +19,6 @@ std::string inOneLine(std::string text) {
 }
 
 }  // namespace
-
-class tracing::Recorder {
- public:
-  void observe(const sim::Step& step, const sim::Simulation& simulation) {
-    if (simulation.stepCount() == 1 || !analysis_) {
-      run.title = std::exchange(run, {}).title;
-      isTooLong = false;
-      analysis_.emplace(run, wording);
-    }
-    isTooLong = isTooLong || run.accesses.size() == Trace::kMaxSteps;
-    if (!isTooLong) analysis_->observe(step, simulation);
-  }
-
-  Run run;
-  Trace::NoteWording wording;
-  bool isTooLong = false;
-
- private:
-  std::optional<Analysis> analysis_;
-};
 
 Trace::Trace(std::string_view title) : recorder_(std::make_shared<tracing::Recorder>()) {
   recorder_->run.title = tracing::printable(title);
@@ -60,7 +39,7 @@ void Trace::setNoteWording(NoteWording wording) {
 }
 
 void Trace::setFinding(const Finding& finding) {
-  recorder_->run.failure = tracing::explainFailure(run(), finding);
+  if (run().keepsSteps) recorder_->run.failure = tracing::explainFailure(run(), finding);
   setOutcome(std::string("Found: ") + toString(finding.kind) + ": " + inOneLine(finding.message));
 }
 
@@ -74,7 +53,7 @@ const tracing::Run& Trace::run() const {
     throw std::length_error(run.title + ": the run has more than " + std::to_string(kMaxSteps) +
                             " steps, which is the most that a trace holds; try less work");
   }
-  if (run.accesses.empty()) {
+  if (run.length() == 0) {
     throw std::logic_error(run.title + ": nothing has been recorded; give Trace::recorder() to " +
                            "forkjoin::explore as ExploreOptions::onStep");
   }

@@ -12,6 +12,7 @@ using about::kItsCaller;
 using about::kNoRole;
 using std::to_string;
 using enum about::Activity;
+using enum port::Kind;
 
 constexpr Int kReleases = EventCount::E_MASK & ~SMASK;
 constexpr Int kSequence = -(ScanGuard::SG_UNIT << 1);
@@ -92,6 +93,10 @@ void explainStatus(std::int64_t word, Explainer& out) {
   out.warnIf(meaning == "unknown", "a JDK 7 status is always from -3 to 1");
 }
 
+const char* whyRefused(std::string_view /*field*/, std::int64_t /*value*/) {
+  return "another thread changed ctl first, or the pool is stopping or has its most threads";
+}
+
 constexpr about::Word kWords[] = {{"ctl", 64, explainCtl, ctlInBrief},
                                   {"eventCount", 32, explainEventCount},
                                   {"scanGuard", 32, explainScanGuard, scanGuardInBrief},
@@ -108,6 +113,8 @@ constexpr about::Method kMethods[] = {
     {"timedAwaitJoin", helping, about::kBlocksInTimedGet},
     {"helpOneStealer", helping, kNoRole, "helpJoinTask"},
     {"helpQuiescePool", helping, about::kSpins},
+    {"tryPreBlock", absent, about::kAsksToBlock},
+    {"tryTerminate", absent, about::kShutsDown},
     {"tryPreBlockOnce", absent, about::kCompensates, "tryPreBlock"},
     {"idleAwaitWork", absent, about::kRetires},
     {"grow", absent, about::kGrows, "growQueue, growSubmissionQueue after addSubmission"},
@@ -116,7 +123,8 @@ constexpr about::Method kMethods[] = {
     {"drainTasksTo", absent, about::kEmptiesQueue},
     {"ForkJoinWorkerThread", absent, about::kServesCaller},
     {"registerWorker", absent, about::kServesCaller},
-    {"helpWhileRegistryIsLocked", absent, about::kServesCaller, "registerWorker"},
+    {"helpWhileRegistryIsLocked", absent, about::kServesCaller | about::kWaitsForLock,
+     "registerWorker"},
     {"placeInRegistry", absent, about::kServesCaller, "registerWorker"},
     {"deregisterWorker", terminating},
     // These only say where Java has the code.
@@ -139,6 +147,19 @@ constexpr about::Method kMethods[] = {
      "helpJoinTask, tryDeqAndExec after tryDeqAndExec, tryDeqAndExec before tryDeqAndExec"},
     {"tryUncountWorker", absent, kNoRole, "addWorker, deregisterWorker after deregisterWorker"}};
 
+// As `Unsafe.objectFieldOffset` gives them on x86-64, with compressed references. A worker's fields
+// follow those of `Thread`, and nothing is padded.
+constexpr about::Placement kLayout[] = {
+    {pool, "stealCount", 16}, {pool, "ctl", 24}, {pool, "queueBase", 32}, {pool, "queueTop", 36},
+    {pool, "quiescerCount", 40}, {pool, "blockedCount", 44}, {pool, "nextWorkerNumber", 48},
+    {pool, "scanGuard", 56}, {pool, "shutdown", 60}, {pool, "workers", 64},
+    {pool, "submissionQueue", 68},
+    {thread, "queueTop", 104}, {thread, "queueBase", 108}, {thread, "stealHint", 112},
+    {thread, "nextWait", 120}, {thread, "eventCount", 124}, {thread, "terminate", 136},
+    {thread, "parked", 137}, {thread, "queue", 140}, {thread, "currentSteal", 148},
+    {thread, "currentJoin", 152},
+    {task, "status", 12}};
+
 }  // namespace
 }  // namespace description
 
@@ -149,7 +170,7 @@ constinit const about::Description kDescription = {
     .fields = {.ctl = "ctl", .parallelism = "parallelism", .registry = "workers",
                .submissions = "submissionQueue", .base = "queueBase", .top = "queueTop",
                .array = "queue", .owner = "thread", .parked = "parked", .joinedTask = "currentJoin",
-               .status = "status"},
+               .status = "status", .lock = "submissionLock"},
     .parallelism = SMASK, .active = Ctl::AC_MASK, .total = Ctl::TC_MASK,
     .topWaiter = EventCount::E_MASK,
     .shutDown = {"shutdown", Int(1)}, .stopping = {"ctl", Ctl::STOP_BIT}, .terminated = {"", Int()},
@@ -157,7 +178,8 @@ constinit const about::Description kDescription = {
     .exceptional = Status::EXCEPTIONAL.bits(), .waiter = Status::SIGNAL.bits(),
     .hasSharedQueuesAtEvenIndices = false, .idlesSurplusWorkers = true,
     .onBuriedTask = "can take only the top one (localHelpJoinTask), so it blocks.",
-    .words = description::kWords, .methods = description::kMethods};
+    .whyRefused = description::whyRefused,
+    .words = description::kWords, .methods = description::kMethods, .layout = description::kLayout};
 // clang-format on
 
 }  // namespace forkjoin::inline FORKJOIN_BACKEND::jdk7

@@ -12,6 +12,7 @@ using about::kItsCaller;
 using about::kNoRole;
 using std::to_string;
 using enum about::Activity;
+using enum port::Kind;
 
 constexpr Int kVersion = ~(ScanState::INACTIVE | SMASK);
 
@@ -118,6 +119,14 @@ void explainStatus(std::int64_t word, Explainer& out) {
   out.field("tag", Status::SMASK, "getForkJoinTaskTag() is " + to_string(status.tag()));
 }
 
+const char* whyRefused(std::string_view field, std::int64_t value) {
+  if (field == "qlock") return "the pool is stopping";
+  if (field == "ctl" || field == "runState") return "another thread has changed ctl";
+  return field == "scanState" && ScanState(asInt(value)).isScanning()
+             ? "another worker is between tasks, and may find the work itself"
+             : "a worker that ctl counts is not seen to be busy";
+}
+
 constexpr about::Word kWords[] = {{"ctl", 64, explainCtl, ctlInBrief},
                                   {"runState", 32, explainRunState, runStateInBrief},
                                   {"scanState", 32, explainScanState},
@@ -133,11 +142,12 @@ constexpr about::Method kMethods[] = {
     {"helpComplete", helping, about::kHelpsCompleter},
     {"stealOldest", helping, kNoRole, "helpStealer"},
     {"helpQuiescePool", helping, about::kSpins},
-    {"tryCompensate", absent, about::kCompensates},
+    {"tryCompensate", absent, about::kCompensates | about::kAsksToBlock},
+    {"tryTerminate", absent, about::kShutsDown},
     {"parkOnce", absent, about::kRetires | about::kTimesItsPark, "awaitWork"},
     {"growArray", absent, about::kGrows},
     {"poll", absent, about::kEmptiesQueue},  // a thief never calls it
-    {"confirmQuiescence", terminating, kNoRole, "tryTerminate"},
+    {"confirmQuiescence", terminating, about::kShutsDown, "tryTerminate"},
     {"helpTerminate", terminating, kNoRole, "tryTerminate"},
     {"isEmpty", absent, about::kServesCaller},
     {"findNonEmptyStealQueue", absent, about::kServesCaller},
@@ -145,12 +155,12 @@ constexpr about::Method kMethods[] = {
     {"registerWorker", absent, about::kServesCaller},
     {"claimWorkerIndex", absent, about::kServesCaller, "registerWorker"},
     {"lockRunState", absent, about::kServesCaller},
-    {"awaitRunStateLock", absent, about::kServesCaller},
+    {"awaitRunStateLock", absent, about::kServesCaller | about::kWaitsForLock},
     {"unlockRunState", absent, about::kServesCaller},
     {"deregisterWorker", terminating},
+    {"addSharedQueue", absent, about::kSetsUp, "externalSubmit"},
+    {"initializeWorkQueues", absent, about::kSetsUp, "externalSubmit"},
     // These only say where Java has the code.
-    {"addSharedQueue", absent, kNoRole, "externalSubmit"},
-    {"initializeWorkQueues", absent, kNoRole, "externalSubmit"},
     {"tryLockedPush", absent, kNoRole, "externalSubmit"},
     {"countBusyWorkersTwice", absent, kNoRole, "tryCompensate"},
     {"externalTimedAwaitDone", absent, kNoRole, "get"},
@@ -182,6 +192,17 @@ constexpr about::Method kMethods[] = {
     {"submitterQueue", absent, kNoRole,
      "tryExternalUnpush, commonSubmitterQueue before queueSize, commonSubmitterQueue before peek"}};
 
+// As `Unsafe.objectFieldOffset` gives them on x86-64, with compressed references. `@Contended` puts
+// 128 bytes on each side of a pool and of a queue, and nothing between their fields.
+constexpr about::Placement kLayout[] = {
+    {pool, "runState", 140}, {pool, "ctl", 144}, {pool, "workQueues", 160},
+    {pool, "stealCounter", 176},
+    {queue, "scanState", 140}, {queue, "stackPred", 144}, {queue, "nsteals", 148},
+    {queue, "hint", 152}, {queue, "qlock", 160}, {queue, "base", 164}, {queue, "top", 168},
+    {queue, "array", 172}, {queue, "parker", 184}, {queue, "currentJoin", 188},
+    {queue, "currentSteal", 192},
+    {task, "status", 12}, {task, "pending", 16}};
+
 }  // namespace
 }  // namespace description
 
@@ -191,7 +212,7 @@ constinit const about::Description kDescription = {
     .hasCompletersAndCommonPool = true,
     .fields = {.ctl = "ctl", .parallelism = "config", .registry = "workQueues", .submissions = "",
                .base = "base", .top = "top", .array = "array", .owner = "owner", .parked = "parker",
-               .joinedTask = "currentJoin", .status = "status"},
+               .joinedTask = "currentJoin", .status = "status", .lock = "stealCounter"},
     .parallelism = SMASK, .active = Ctl::AC_MASK, .total = Ctl::TC_MASK, .topWaiter = Ctl::SP_MASK,
     .shutDown = {"runState", RunState::SHUTDOWN}, .stopping = {"runState", RunState::STOP},
     .terminated = {"runState", RunState::TERMINATED},
@@ -199,7 +220,8 @@ constinit const about::Description kDescription = {
     .exceptional = Status::EXCEPTIONAL, .waiter = Status::SIGNAL,
     .hasSharedQueuesAtEvenIndices = true, .idlesSurplusWorkers = false,
     .onBuriedTask = "digs it out and runs it (tryRemoveAndExec), so it needs no spare.",
-    .words = description::kWords, .methods = description::kMethods,
+    .whyRefused = description::whyRefused,
+    .words = description::kWords, .methods = description::kMethods, .layout = description::kLayout,
     .commonPoolName = "ForkJoinPool.commonPool"};
 // clang-format on
 

@@ -5,20 +5,24 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
-from lab.bench import chart
+from lab.bench import chart, model
 from lab.bench.contenders import (BUILD, DESIGN, FORKING, LAMBDA_FIB, LOOPS, OWN_JDK, SCALING,
                                   SUBMITTING, Contender, Native, assemble)
 from lab.bench.results import PEERS, Results
 from tools.project import Unusable, aligned_table, between, writable_file
 
 WORKLOADS = (*FORKING, LAMBDA_FIB, *LOOPS, *SUBMITTING, *DESIGN, *SCALING)
+# Not a workload, but chosen like one.
+MODEL = "model"
 AT_TWO_THREADS_ONLY = ("blocking", "rampUp", "wakeUp", *SCALING)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD",
+                        help=f"{', '.join(WORKLOADS)}; or {MODEL}, to check fjlab's --cores")
     parser.add_argument("--variant", type=str.lower, choices=OWN_JDK, help="only this design")
     parser.add_argument("--rounds", type=between(1, 100), default=3,
                         help="processes for each figure (3)")
@@ -29,14 +33,17 @@ def parse_arguments() -> argparse.Namespace:
     BUILD.mkdir(parents=True, exist_ok=True)
     arguments = parser.parse_args()
 
-    spelling = {workload.lower(): workload for workload in WORKLOADS}
+    spelling = {workload.lower(): workload for workload in (*WORKLOADS, MODEL)}
     for word in arguments.workloads:
         if word.lower() not in spelling:
-            parser.error(f"'{word}' is not a workload; choose from {', '.join(WORKLOADS)}")
+            parser.error(f"'{word}' is not a workload; choose from {', '.join(spelling.values())}")
     asked = {spelling[word.lower()] for word in arguments.workloads}
     if LAMBDA_FIB in asked:
         asked.add("fib")
     arguments.workloads = [workload for workload in WORKLOADS if workload in asked or not asked]
+    arguments.model = MODEL in asked or not (asked or arguments.variant)
+    if MODEL in asked and arguments.variant:
+        parser.error(f"'{MODEL}' compares jdk7 with jdk8, so it excludes --variant")
     if not 0 < arguments.seconds <= 60:
         parser.error("--seconds must be above 0 and at most 60")
     return arguments
@@ -88,15 +95,11 @@ def print_figures(results: Results, names: Sequence[str], workloads: Sequence[st
                 [row for row in rows if any(row[1:])])
 
 
-def main() -> int:
-    arguments = parse_arguments()
+def time_workloads(arguments: argparse.Namespace, report: dict[str, Any]) -> int:
     thread_counts = sorted({1, 2, len(os.sched_getaffinity(0))})
-    try:
-        contenders, missing = assemble(arguments.variant)
-        results = measure(contenders, arguments, thread_counts)
-    except Unusable as failure:
-        print(f"bench: {failure}", file=sys.stderr)
-        return 1
+    contenders, missing = assemble(arguments.variant)
+    report["missing"].update(missing)
+    results = measure(contenders, arguments, thread_counts)
 
     names = [contender.name for contender in contenders]
     targets = [*results.targets(1), *results.targets(2)]
@@ -107,13 +110,11 @@ def main() -> int:
     except (OSError, ValueError) as error:  # the second is for a suffix that names no format
         print(f"bench: cannot write '{arguments.chart}': {error}", file=sys.stderr)
         status = 2
+    report["samples"] = [{"contender": name, "workload": workload, "threads": threads,
+                          "ms": results.times(name, workload, threads)}
+                         for name, workload, threads in results.samples]
+    report["targets"] = [target._asdict() for target in targets]
     if arguments.json:
-        print(json.dumps({
-            "samples": [{"contender": name, "workload": workload, "threads": threads,
-                         "ms": results.times(name, workload, threads)}
-                        for name, workload, threads in results.samples],
-            "targets": [target._asdict() for target in targets],
-            "missing": missing}, indent=2))
         return status
 
     for threads in thread_counts:
@@ -123,8 +124,35 @@ def main() -> int:
                     [[target.variant, str(target.threads), target.what, f"{target.value:.2f}",
                       target.bound, "yes" if target.met else "NO"] for target in targets])
     print(f"\nChart: {arguments.chart if status == 0 else 'not written'}")
-    for name, advice in missing.items():
-        print(f"Not measured: {name} ({advice})")
+    return status
+
+
+def check_model(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
+    """Without the JDKs it is only left out, unless nothing else was asked for."""
+    if arguments.workloads and {"JDK 7", "JDK 8"} & report["missing"].keys():
+        report["missing"]["the model"] = "it needs both JDKs"
+        return
+    checked = model.hold_to_reality(arguments.rounds, arguments.seconds)
+    report["model"] = checked.as_json()
+    if not arguments.json:
+        print(checked)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    report: dict[str, Any] = {"samples": [], "targets": [], "missing": {}}
+    try:
+        status = time_workloads(arguments, report) if arguments.workloads else 0
+        if arguments.model:
+            check_model(arguments, report)
+    except Unusable as failure:
+        print(f"bench: {failure}", file=sys.stderr)
+        status = 1
+    if not arguments.json:
+        for name, advice in report["missing"].items():
+            print(f"Not measured: {name} ({advice})")
+    elif report["samples"] or "model" in report:
+        print(json.dumps(report, indent=2))
     return status
 
 

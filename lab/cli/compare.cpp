@@ -16,17 +16,23 @@ struct CompareOptions : WorkloadOptions {
 };
 
 Json toJson(const Comparison& comparison) {
+  const std::optional<Model>& model = comparison.settings.model;
   Json variants = Json::object();
   for (const Column& run : comparison.runs) {
-    variants[run.design->name] = toJson(run, comparison.expected);
+    variants[run.design->name] = toJson(run, comparison.expected, model.has_value());
   }
-  return {{"workload", comparison.workload.name},
-          {"size", comparison.settings.size},
-          {"parallelism", comparison.settings.parallelism},
-          {"maxThreads", comparison.settings.threadLimit},
-          {"expected", comparison.expected},
-          {"variants", variants},
-          {"why", explain(comparison)}};
+  Json json{{"workload", comparison.workload.name},
+            {"size", comparison.settings.size},
+            {"parallelism", comparison.settings.parallelism},
+            {"maxThreads", comparison.settings.threadLimit},
+            {"expected", comparison.expected},
+            {"variants", variants},
+            {"why", explain(comparison)}};
+  if (model) {
+    json.update(
+        {{"cores", model->cores}, {"seed", model->seed}, {"model", toJson(model->parameters)}});
+  }
+  return json;
 }
 
 Json workloadListJson() {
@@ -34,8 +40,11 @@ Json workloadListJson() {
   for (const Workload& workload : workloads()) {
     list.push_back({{"name", workload.name},
                     {"description", workload.shape},
-                    {"defaultSize", workload.defaultSize},
-                    {"maximumSize", workload.maximumSize}});
+                    {"defaultSize", workload.sizes.byDefault},
+                    {"maximumSize", workload.sizes.maximum},
+                    {"defaultModelledSize", workload.modelledSizes.byDefault},
+                    {"maximumModelledSize", workload.modelledSizes.maximum},
+                    {"defaultWork", workload.modelledWork}});
   }
   return {{"workloads", list}};
 }
@@ -47,7 +56,9 @@ void runComparisons(const CompareOptions& options) {
   bool passed = true;
   for (const Workload& workload : chosen) {
     const Settings settings =
-        settingsFor(workload, options.size, options.parallelism, options.threadLimit);
+        options.model.cores == 0
+            ? settingsFor(workload, options.size, options.parallelism, options.threadLimit)
+            : settingsFor(workload, options.size, options.model, options.threadLimit);
     const Comparison comparison =
         compare(workload, settings, forkjoin::scenario::chooseDesigns(options.variant));
     if (!options.json) print((reports.empty() ? "" : "\n") + formatTable(comparison));
@@ -78,8 +89,15 @@ void addCompareCommand(CLI::App& app) {
           .add_option("--parallelism", options->parallelism,
                       "Target number of active workers (default: the processor count)")
           ->transform(wholeNumber(1, kMaximumThreadLimit));
+  CLI::Option* const cores =
+      command
+          .add_option("--cores", options->model.cores,
+                      "Run on a model of a machine with so many cores, not on real threads")
+          ->transform(wholeNumber(1, kMostModelledCores))
+          ->excludes(parallelism);
+  addModelOptions(command, options->model, cores);
   command.add_flag("--list", options->list, "Describe the workloads instead of running them")
-      ->excludes(workload, parallelism, threadLimit, variant);
+      ->excludes(workload, parallelism, cores, threadLimit, variant);
   command.add_flag("--json", options->json, "Print JSON instead of text");
   command.callback([options] {
     if (options->list) {

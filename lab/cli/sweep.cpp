@@ -18,12 +18,28 @@ constexpr std::size_t kMostRuns = 10'000;  // of each design
 struct SweepOptions : WorkloadOptions {
   std::vector<Number> sizes;
   std::vector<int> parallelisms;
-  std::size_t runs = 5;
-  std::string quantity{quantities().front().key};
+  std::vector<int> cores;
+  std::optional<std::size_t> runs;
+  std::string quantity;
   std::optional<std::string> csv;
   std::optional<std::string> svg;
   bool json = false;
+
+  [[nodiscard]] bool isModelled() const { return !cores.empty(); }
+  // A modelled run is the same each time, but for its seed.
+  [[nodiscard]] std::size_t runsOfEach() const { return runs.value_or(isModelled() ? 1 : 5); }
 };
+
+const Quantity& quantityOf(const SweepOptions& options) {
+  const char* const usual = options.isModelled() ? "throughput" : "peakThreads";
+  const auto known = quantities(options.isModelled());
+  const auto found =
+      std::ranges::find(known, options.quantity.empty() ? usual : options.quantity, &Quantity::key);
+  if (found != known.end()) return *found;
+  throw std::invalid_argument(
+      "--measure: " + options.quantity +
+      (options.isModelled() ? " is of real threads; try modelledNanoseconds" : " needs --cores"));
+}
 
 // In order and without repeats. An empty list stands for the default.
 template <class Value>
@@ -34,38 +50,54 @@ std::set<std::optional<Value>> choices(const std::vector<Value>& list) {
 
 std::vector<Settings> planOf(const Workload& workload, const SweepOptions& options) {
   const auto sizes = choices(options.sizes);
-  const auto parallelisms = choices(options.parallelisms);
-  if (const std::size_t runs = sizes.size() * parallelisms.size() * options.runs;
+  const auto widths = choices(options.isModelled() ? options.cores : options.parallelisms);
+  if (const std::size_t runs = sizes.size() * widths.size() * options.runsOfEach();
       runs > kMostRuns) {
     throw std::invalid_argument(
-        fmt::format("--size, --parallelism and --runs make {} runs of each design; the most is {}",
-                    runs, kMostRuns));
+        fmt::format("--size, {} and --runs make {} runs of each design; the most is {}",
+                    options.isModelled() ? "--cores" : "--parallelism", runs, kMostRuns));
   }
   std::vector<Settings> plan;
-  for (const auto parallelism : parallelisms) {
+  Model model = options.model;
+  for (const auto width : widths) {
+    model.cores = width.value_or(0);
     for (const auto size : sizes) {
-      plan.push_back(settingsFor(workload, size, parallelism, options.threadLimit));
+      plan.push_back(options.isModelled()
+                         ? settingsFor(workload, size, model, options.threadLimit)
+                         : settingsFor(workload, size, width, options.threadLimit));
     }
   }
   return plan;
 }
 
-// The designs take turns, so that a change in the machine's load falls on them alike.
+std::string titleOf(const Settings& settings) {
+  return settings.model
+             ? fmt::format("N = {}, {} cores", settings.size, settings.model->cores)
+             : fmt::format("N = {}, parallelism {}", settings.size, settings.parallelism);
+}
+
+// The designs take turns, so that a change in the machine's load falls on them alike. A modelled
+// run that does not finish is told of, and left out.
 Sweep measureAll(const Workload& workload, const std::vector<Settings>& plan,
-                 const SweepOptions& options) {
+                 const SweepOptions& options, bool& allFinished) {
   const auto designs = forkjoin::scenario::chooseDesigns(options.variant);
   std::vector<Cell> cells(designs.size() * plan.size());
   for (std::size_t point = 0; point < plan.size() && pendingInterrupt() == 0; ++point) {
-    const Settings& settings = plan[point];
-    tell(fmt::format("{} of {}: N = {}, parallelism {}", point + 1, plan.size(), settings.size,
-                     settings.parallelism));
-    const Number expected = workload.serialAnswer(settings.size);
-    for (std::size_t turn = 0; turn < options.runs * designs.size(); ++turn) {
+    Settings settings = plan[point];
+    tell(fmt::format("{} of {}: {}", point + 1, plan.size(), titleOf(settings)));
+    const Number expected = expectedResult(workload, settings);
+    for (std::size_t turn = 0; turn < options.runsOfEach() * designs.size(); ++turn) {
       if (pendingInterrupt() != 0) break;
       const std::size_t design = turn % designs.size();
       Cell& cell = cells[design * plan.size() + point];
-      if (cell.runs.empty()) cell = {designs[design], settings, expected, {}};
-      cell.runs.push_back(measure(workload, settings, *cell.design));
+      if (cell.runs.empty()) cell = {designs[design], plan[point], expected, {}};
+      if (settings.model) settings.model->seed = options.model.seed + turn / designs.size();
+      try {
+        cell.runs.push_back(measure(workload, settings, *cell.design));
+      } catch (const Unfinished& unfinished) {
+        tell(unfinished.what());
+        allFinished = false;
+      }
     }
   }
   std::erase_if(cells, [](const Cell& cell) { return cell.runs.empty(); });
@@ -73,9 +105,11 @@ Sweep measureAll(const Workload& workload, const std::vector<Settings>& plan,
 }
 
 Json placeOf(const Cell& cell) {
-  return {{"variant", cell.design->name},
-          {"size", cell.settings.size},
-          {"parallelism", cell.settings.parallelism}};
+  Json place{{"variant", cell.design->name},
+             {"size", cell.settings.size},
+             {"parallelism", cell.settings.parallelism}};
+  if (cell.settings.model) place["cores"] = cell.width();
+  return place;
 }
 
 Json rowsOf(const Sweep& sweep) {
@@ -85,7 +119,7 @@ Json rowsOf(const Sweep& sweep) {
     for (const Measurement& run : cell.runs) {
       Json row = placeOf(cell);
       row["run"] = ++number;
-      row.update(toJson(run, cell.expected));
+      row.update(toJson(run, cell.expected, sweep.model().has_value()));
       rows.push_back(row);
     }
   }
@@ -98,7 +132,7 @@ Json cellsOf(const Sweep& sweep) {
     Json json = placeOf(cell);
     json["runs"] = cell.runs.size();
     json["stoppedRuns"] = cell.stoppedRuns();
-    for (const Quantity& quantity : quantities()) {
+    for (const Quantity& quantity : quantities(sweep.model().has_value())) {
       const auto [minimum, median, maximum] = cell.spread(quantity);
       json[quantity.key] = {{"minimum", minimum}, {"median", median}, {"maximum", maximum}};
     }
@@ -107,14 +141,19 @@ Json cellsOf(const Sweep& sweep) {
   return cells;
 }
 
-// The only text in a row is a design's name, which needs no quotes.
-std::string csvOf(const Json& rows) {
+// The only text in a row is a name, which needs no quotes. Of the hottest methods and fields, it
+// has the first.
+std::string csvOf(Json rows, const std::optional<Model>& model) {
+  if (model) {
+    for (Json& row : rows) row.update(toJson(model->parameters));
+  }
   std::vector<std::string> fields;
   for (const auto& item : rows.front().items()) fields.push_back(item.key());
   std::string text = fmt::format("{}\n", fmt::join(fields, ","));
   for (const Json& row : rows) {
     std::ranges::transform(row, fields.begin(), [](const Json& value) {
       if (value.is_null()) return std::string();
+      if (value.is_array()) return value.front()["name"].get<std::string>();
       return value.is_string() ? value.get<std::string>() : value.dump();
     });
     text += fmt::format("{}\n", fmt::join(fields, ","));
@@ -131,8 +170,7 @@ bool tellWrongAnswers(const Sweep& sweep) {
       if (run.result) finished.runs.push_back({run, cell.design});
     }
     for (const std::string& problem : problems(finished)) {
-      tell(fmt::format("N = {}, parallelism {}: {}", cell.settings.size, cell.settings.parallelism,
-                       problem));
+      tell(fmt::format("{}: {}", titleOf(cell.settings), problem));
       found = true;
     }
   }
@@ -141,7 +179,7 @@ bool tellWrongAnswers(const Sweep& sweep) {
 
 void runSweep(const SweepOptions& options) {
   const Workload& workload = *findWorkload(options.workload);
-  const Quantity& quantity = *std::ranges::find(quantities(), options.quantity, &Quantity::key);
+  const Quantity& quantity = quantityOf(options);
   const std::vector<Settings> plan = planOf(workload, options);
   if (options.csv) requireWritable(*options.csv);
   if (options.svg) requireWritable(*options.svg);
@@ -150,31 +188,37 @@ void runSweep(const SweepOptions& options) {
   }
 
   deferInterrupts();
-  const Sweep sweep = measureAll(workload, plan, options);
+  bool allFinished = true;
+  const Sweep sweep = measureAll(workload, plan, options, allFinished);
   const bool interrupted = pendingInterrupt() != 0;
   if (interrupted) tell("interrupted; only the runs so far are reported");
-  if (sweep.cells.empty()) return;
+  if (sweep.cells.empty() && allFinished) return;
+  if (sweep.cells.empty()) throw CLI::RuntimeError(kFound);
 
   const Json rows = rowsOf(sweep);
-  const bool wroteCsv = !options.csv || writeFile(*options.csv, csvOf(rows));
+  const bool wroteCsv = !options.csv || writeFile(*options.csv, csvOf(rows, sweep.model()));
   const bool wroteSvg = !options.svg || writeFile(*options.svg, plot(sweep, quantity));
   if (options.json) {
-    printJson(Json{{"workload", workload.name},
-                   {"maxThreads", options.threadLimit},
-                   {"interrupted", interrupted},
-                   {"rows", rows},
-                   {"cells", cellsOf(sweep)}});
+    Json report{{"workload", workload.name},
+                {"maxThreads", options.threadLimit},
+                {"interrupted", interrupted},
+                {"rows", rows},
+                {"cells", cellsOf(sweep)}};
+    if (const auto& model = sweep.model()) {
+      report.update({{"seed", model->seed}, {"model", toJson(model->parameters)}});
+    }
+    printJson(report);
   } else {
     print(formatTable(sweep, quantity));
   }
-  if (tellWrongAnswers(sweep)) throw CLI::RuntimeError(kFound);
+  if (tellWrongAnswers(sweep) || !allFinished) throw CLI::RuntimeError(kFound);
   if (!wroteCsv || !wroteSvg) throw CLI::RuntimeError(kBadUsage);
 }
 
 template <class Value>
-void addNumbers(CLI::App& command, const std::string& name, std::vector<Value>& list,
-                const CLI::Validator& check, const std::string& help) {
-  addListOption(command, name, help, [name, &list, check](std::string item) {
+CLI::Option* addNumbers(CLI::App& command, const std::string& name, std::vector<Value>& list,
+                        const CLI::Validator& check, const std::string& help) {
+  return addListOption(command, name, help, [name, &list, check](std::string item) {
     const std::string complaint = check(item);
     if (!complaint.empty()) throw CLI::ValidationError(name, complaint);
     list.push_back(static_cast<Value>(std::stoll(item)));
@@ -184,24 +228,33 @@ void addNumbers(CLI::App& command, const std::string& name, std::vector<Value>& 
 }  // namespace
 
 void addSweepCommand(CLI::App& app) {
-  std::vector<std::string> keys;
-  for (const Quantity& quantity : quantities()) keys.emplace_back(quantity.key);
+  std::set<std::string> keys;
+  for (const bool isModelled : {false, true}) {
+    for (const Quantity& quantity : quantities(isModelled)) keys.emplace(quantity.key);
+  }
 
   const auto options = std::make_shared<SweepOptions>();
   CLI::App& command =
-      *app.add_subcommand("sweep", "Repeat a workload over lists of sizes and parallelisms");
+      *app.add_subcommand("sweep", "Repeat a workload over lists of sizes, parallelisms or cores");
   addWorkloadOptions(command, *options).front()->required();
   addNumbers(command, "--size", options->sizes, workloadSize(), "The values of the workload's N");
-  addNumbers(command, "--parallelism", options->parallelisms, wholeNumber(1, kMaximumThreadLimit),
-             "Target numbers of active workers (default: the processor count)");
-  command.add_option("--runs", options->runs, "How often to run each design on each pair")
-      ->transform(wholeNumber(1, kMostRuns))
-      ->capture_default_str();
+  CLI::Option* const parallelism = addNumbers(
+      command, "--parallelism", options->parallelisms, wholeNumber(1, kMaximumThreadLimit),
+      "Target numbers of active workers (default: the processor count)");
+  CLI::Option* const cores =
+      addNumbers(command, "--cores", options->cores, wholeNumber(1, kMostModelledCores),
+                 "Run on models of machines with so many cores, not on real threads");
+  addModelOptions(command, options->model, cores->excludes(parallelism));
+  command
+      .add_option("--runs", options->runs,
+                  "How often to run each design on each pair (5, or 1 with --cores)")
+      ->transform(wholeNumber(1, kMostRuns));
   command.add_option("--csv", options->csv, "Write a row for each run")->type_name("FILE");
   command.add_option("--svg", options->svg, "Write a plot")->type_name("FILE");
-  command.add_option("--measure", options->quantity, "What to plot, and add to the table")
-      ->transform(CLI::IsMember(keys, CLI::ignore_case))
-      ->capture_default_str();
+  command
+      .add_option("--measure", options->quantity,
+                  "What to plot, and add to the table (peakThreads, or throughput with --cores)")
+      ->transform(CLI::IsMember(keys, CLI::ignore_case));
   command.add_flag("--json", options->json, "Print JSON instead of text");
   command.callback([options] { runSweep(*options); });
 }

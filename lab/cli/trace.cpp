@@ -75,8 +75,11 @@ void addTraceCommand(CLI::App& app) {
       command.add_option_function<std::string>("--seeds", setSeeds, "A table of counts, by seed")
           ->type_name("A..B")
           ->excludes(seed, replay, html, perfetto, summary);
+  auto* const costs =
+      command.add_flag("--costs", arguments->costs, "Counts by Java method and by field instead")
+          ->excludes(seeds, html, perfetto, summary);
   for (CLI::Option* const option : addFilterOptions(command, *arguments)) {
-    option->excludes(seeds, html, perfetto, summary);
+    option->excludes(seeds, html, perfetto, summary, costs);
   }
   command.callback([arguments] {
     const auto scenario =

@@ -1,7 +1,8 @@
-// What `fjlab trace` has been asked for, and its two ways to answer.
+// What `fjlab trace` has been asked for, and its ways to answer.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 
@@ -28,11 +29,15 @@ struct TraceArguments {
   bool exact = false;
   bool accesses = false;
   bool summary = false;
+  bool costs = false;
   bool json = false;
 };
 
 // One run on each design, as text, as JSON or in files.
 void showRuns(const forkjoin::scenario::Scenario& scenario, const TraceArguments& arguments);
+// The counts of each run, by phase, as tables or as JSON.
+void printCosts(const std::deque<forkjoin::scenario::TracedRun>& runs,
+                const TraceArguments& arguments);
 // A row for each seed and design, printed as it comes.
 void tabulateSeeds(const forkjoin::scenario::Scenario& scenario, const TraceArguments& arguments,
                    Range seeds);

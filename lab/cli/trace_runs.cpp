@@ -107,11 +107,15 @@ void showRuns(const language::Scenario& scenario, const TraceArguments& argument
     throw std::invalid_argument("--json gives every event, so it excludes --thread and --kind");
   }
   checkOutputFiles(arguments);
+  const bool needsSteps =
+      arguments.html || arguments.perfetto || !(arguments.summary || arguments.costs);
+  const auto keep = needsSteps ? language::Keep::steps : language::Keep::counts;
   std::deque<TracedRun> runs;
   std::vector<const forkjoin::Trace*> traces;
   for (const language::Target target :
        language::chooseTargets(&scenario, arguments.variant, arguments.exact, arguments.replay)) {
-    traces.push_back(&runs.emplace_back(scenario, target, arguments.seed, arguments.replay).trace);
+    traces.push_back(
+        &runs.emplace_back(scenario, target, arguments.seed, arguments.replay, keep).trace);
   }
   checkFilter(runs, filter);
 
@@ -122,7 +126,9 @@ void showRuns(const language::Scenario& scenario, const TraceArguments& argument
   const bool wrotePerfetto =
       !arguments.perfetto ||
       writeFile(*arguments.perfetto, textOf(forkjoin::writePerfetto, traces));
-  if (arguments.json) {
+  if (arguments.costs) {
+    printCosts(runs, arguments);
+  } else if (arguments.json) {
     printAsJson(runs, arguments);
   } else {
     printText(runs, arguments);

@@ -18,7 +18,8 @@ void tabulateSeeds(const forkjoin::scenario::Scenario& scenario, const TraceArgu
        forkjoin::scenario::chooseTargets(&scenario, arguments.variant, arguments.exact, {})) {
     for (std::int64_t index = 0; index <= seeds.last - seeds.first && !printError(); ++index) {
       const auto seed = static_cast<std::uint64_t>(seeds.first + index);
-      const forkjoin::scenario::TracedRun run(scenario, target, seed, {});
+      const forkjoin::scenario::TracedRun run(scenario, target, seed, {},
+                                              forkjoin::scenario::Keep::counts);
       const auto counts = forkjoin::tracing::summarize(run.trace.run());
       const int steps = run.trace.run().length();
       const char* const finding = run.report.finding ? toString(run.report.finding->kind) : "";

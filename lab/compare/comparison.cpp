@@ -8,49 +8,92 @@
 #include <stdexcept>
 
 namespace fjlab {
-namespace measurers {
-#define FORKJOIN_DESIGN(name) extern const Measurer name;
+
+#define FORKJOIN_DESIGN(name) \
+  namespace measurers {       \
+  extern const Measurer name; \
+  }                           \
+  namespace modellers {       \
+  extern const Measurer name; \
+  }
 #include "designs.inc"
 #undef FORKJOIN_DESIGN
-}  // namespace measurers
 
-Settings settingsFor(const Workload& workload, std::optional<Number> size,
-                     std::optional<int> parallelism, int threadLimit) {
-  const Settings settings{
-      size.value_or(workload.defaultSize),
-      parallelism.value_or(std::min(forkjoin::availableProcessors(), threadLimit)), threadLimit};
-  if (settings.size > workload.maximumSize) {
-    throw std::invalid_argument(fmt::format("--size: {} takes a size from 1 to {}, not {}",
-                                            workload.name, workload.maximumSize, settings.size));
+namespace {
+
+Settings checked(const Workload& workload, Settings settings) {
+  const Number most = (settings.model ? workload.modelledSizes : workload.sizes).maximum;
+  if (settings.size > most) {
+    throw std::invalid_argument(fmt::format("--size: {}{} takes a size from 1 to {}, not {}",
+                                            settings.model ? "with --cores, " : "", workload.name,
+                                            most, settings.size));
   }
-  if (settings.parallelism > threadLimit) {
-    throw std::invalid_argument(
-        fmt::format("--parallelism: {} is above the thread limit of {}; raise --max-threads",
-                    settings.parallelism, threadLimit));
+  if (settings.parallelism > settings.threadLimit) {
+    throw std::invalid_argument(fmt::format(
+        "{}: {} is above the thread limit of {}; raise --max-threads",
+        settings.model ? "--cores" : "--parallelism", settings.parallelism, settings.threadLimit));
   }
   return settings;
 }
 
-Column measure(const Workload& workload, const Settings& settings,
+}  // namespace
+
+Settings settingsFor(const Workload& workload, std::optional<Number> size,
+                     std::optional<int> parallelism, int threadLimit) {
+  const int processors = std::min(forkjoin::availableProcessors(), threadLimit);
+  return checked(workload, {size.value_or(workload.sizes.byDefault),
+                            parallelism.value_or(processors), threadLimit});
+}
+
+Settings settingsFor(const Workload& workload, std::optional<Number> size, Model model,
+                     int threadLimit) {
+  if (model.parameters.work == 0) model.parameters.work = workload.modelledWork;
+  const int others = workload.id == WorkloadId::submitters ? model.submitters() : 0;
+  return checked(workload, {size.value_or(workload.modelledSizes.byDefault),
+                            std::max(model.cores - others, 1), threadLimit, model});
+}
+
+Number expectedResult(const Workload& workload, const Settings& settings) {
+  const int threads = workload.id == WorkloadId::submitters ? settings.submitters() : 1;
+  return workload.serialAnswer(threads * settings.size);
+}
+
+Column measure(const Workload& workload, Settings settings,
                const forkjoin::about::Description& design) {
-#define FORKJOIN_DESIGN(name) {#name, measurers::name},
+#define FORKJOIN_DESIGN(name) {#name, settings.model ? modellers::name : measurers::name},
   const std::map<std::string_view, Measurer> byName = {
 #include "designs.inc"  // NOLINT(readability-duplicate-include)
   };
-  return {byName.at(design.name)(workload.id, settings), &design};
+  if (!settings.model) return {byName.at(design.name)(workload.id, settings), &design};
+
+  const std::string subject = fmt::format("{} on {} with {} modelled cores", workload.name,
+                                          design.title, settings.model->cores);
+  if (settings.model->onProgress) {
+    settings.model->onProgress = [subject, tell = settings.model->onProgress](
+                                     const std::string& text) { tell(subject + ": " + text); };
+  }
+  try {
+    return {byName.at(design.name)(workload.id, settings), &design};
+  } catch (const Unfinished& unfinished) {
+    throw Unfinished(fmt::format("{} did not finish: {}.", subject, unfinished.what()));
+  }
 }
 
 Comparison compare(const Workload& workload, const Settings& settings,
                    const std::vector<const forkjoin::about::Description*>& designs) {
-  Comparison comparison{workload, settings, workload.serialAnswer(settings.size), {}};
+  Comparison comparison{workload, settings, expectedResult(workload, settings), {}};
   for (const auto* const design : designs) {
-    comparison.runs.push_back(measure(workload, settings, *design));
+    try {
+      comparison.runs.push_back(measure(workload, settings, *design));
+    } catch (const Unfinished& unfinished) {
+      comparison.unfinished.emplace_back(unfinished.what());
+    }
   }
   return comparison;
 }
 
 std::vector<std::string> problems(const Comparison& comparison) {
-  std::vector<std::string> found;
+  std::vector<std::string> found = comparison.unfinished;
   for (const Column& run : comparison.runs) {
     const char* const design = run.design->title;
     if (!run.result) {

@@ -51,7 +51,9 @@ std::string observation(const std::vector<Column>& runs) {
 }  // namespace
 
 std::string explain(const Comparison& comparison) {
-  return observation(comparison.runs).append(comparison.workload.mechanism);
+  const std::vector<Column>& runs = comparison.runs;
+  const std::string seen = runs.empty() ? "" : observation(runs);
+  return seen + std::string(comparison.workload.mechanism);
 }
 
 }  // namespace fjlab

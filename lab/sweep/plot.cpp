@@ -45,6 +45,18 @@ class Axis {
     while (ticks_.back() < most) ticks_.push_back(step * static_cast<double>(ticks_.size()));
   }
 
+  // For numbers of cores.
+  static Axis doubling(const std::vector<double>& values, double from, double to) {
+    const auto [least, most] = std::ranges::minmax(values);
+    Axis axis(values, true, from, to);
+    axis.isLogarithmic_ = true;
+    axis.ticks_ = {std::exp2(std::floor(std::log2(least)))};
+    while (axis.ticks_.size() < 2 || axis.ticks_.back() < most) {
+      axis.ticks_.push_back(2 * axis.ticks_.back());
+    }
+    return axis;
+  }
+
   [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
 
   [[nodiscard]] double place(double value) const {
@@ -89,9 +101,9 @@ std::vector<Series> seriesOf(const Sweep& sweep, const Quantity& quantity, bool 
   std::vector<Series> all;
   const Cell* previous = nullptr;
   for (const Cell& cell : sweep.cells) {
-    const auto [size, parallelism, threadLimit] = cell.settings;
+    const Number size = cell.settings.size;
     const std::string name =
-        bySize ? fmt::format("{}, parallelism {}", cell.design->title, parallelism)
+        bySize ? fmt::format("{}, {} {}", cell.design->title, sweep.nameOfWidth(), cell.width())
                : fmt::format("{}, N = {}", cell.design->title, size);
     if (previous == nullptr) {
       all.push_back({name, 0, 0, {}});
@@ -100,7 +112,7 @@ std::vector<Series> seriesOf(const Sweep& sweep, const Quantity& quantity, bool 
     } else if (name != all.back().name) {
       all.push_back({name, all.back().colour, all.back().dashes + 1, {}});
     }
-    all.back().points.push_back({static_cast<double>(bySize ? size : parallelism),
+    all.back().points.push_back({static_cast<double>(bySize ? size : cell.width()),
                                  cell.spread(quantity), cell.stoppedRuns() > 0});
     previous = &cell;
   }
@@ -177,12 +189,14 @@ std::string plot(const Sweep& sweep, const Quantity& quantity) {
       anyStopped = anyStopped || point.isLowerBound;
     }
   }
-  const Axis across(xs, true, kLeft, kRight);
-  const Axis up(ys, quantity.counter != nullptr, kBottom, kTop);
+  const std::optional<Model>& model = sweep.model();
+  const Axis across =
+      model && !bySize ? Axis::doubling(xs, kLeft, kRight) : Axis(xs, true, kLeft, kRight);
+  const Axis up(ys, quantity.isWhole, kBottom, kTop);
 
-  const char* const xLabel = bySize ? "size N" : "parallelism";
-  const std::string title =
-      fmt::format("{}: {} against {}", sweep.workload.name, quantity.label, xLabel);
+  const char* const xLabel = bySize ? "size N" : sweep.nameOfWidth();
+  const std::string title = fmt::format("{}: {} against {}{}", sweep.workload.name, quantity.label,
+                                        xLabel, model ? ", in a model" : "");
   std::string body = text(kLeft, 28, "start", title, " font-size='17' font-weight='bold'");
   body += text(
       kLeft, 48, "start",
@@ -201,11 +215,16 @@ std::string plot(const Sweep& sweep, const Quantity& quantity) {
     body += text(kLegendLeft + 40, legendY + 20, "start",
                  fmt::format("at {} threads", first.threadLimit));
   }
+  double height = std::max(kBottom + 60, legendY + 40);
+  if (model) {
+    body += text(20, height + 6, "start", labelOf(model->parameters), " font-size='11'");
+    height += 20;
+  }
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='820' height='{0}' viewBox='0 0 820 {0}' "
       "font-family='sans-serif' font-size='13'>\n<title>{1}</title>\n"
       "<rect width='100%' height='100%' fill='white'/>\n{2}</svg>\n",
-      std::max(kBottom + 60, legendY + 40), title, body);
+      height, title, body);
 }
 
 }  // namespace fjlab

@@ -3,53 +3,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
+#include <iterator>
+#include <set>
+
+#include "compare/layout.hpp"
 
 namespace fjlab {
 namespace {
 
-using Line = std::vector<std::string>;
-
 std::string formatSpread(const Cell& cell, const Quantity& quantity) {
-  const auto number = [&quantity](double value) {
-    return quantity.counter == nullptr ? fmt::format("{:.2f}", value) : fmt::format("{}", value);
-  };
   const auto [minimum, median, maximum] = cell.spread(quantity);
-  if (minimum == maximum) return number(median);
-  return fmt::format("{} ({}..{})", number(median), number(minimum), number(maximum));
+  if (minimum == maximum) return quantity.format(median);
+  return fmt::format("{} ({}..{})", quantity.format(median), quantity.format(minimum),
+                     quantity.format(maximum));
 }
 
-std::string aligned(const std::vector<Line>& lines) {
-  std::vector<std::size_t> widths(lines.front().size());
-  for (const Line& line : lines) {
-    std::ranges::transform(widths, line, widths.begin(), [](std::size_t width, const auto& word) {
-      return std::max(width, word.size());
-    });
-  }
-  std::string text;
-  for (const Line& line : lines) {
-    for (std::size_t column = 0; column < line.size(); ++column) {
-      text += fmt::format("  {:>{}}", line[column], widths[column]);
-    }
-    text += '\n';
-  }
-  return text;
+std::vector<Quantity> quantitiesToShow(bool isModelled, const Quantity& chosen) {
+  using Keys = std::set<std::string_view>;
+  const Keys usual = isModelled ? Keys{"throughput", "speedUp", "idlePercent"}
+                                : Keys{"peakThreads", "steals", "milliseconds"};
+  std::vector<Quantity> shown;
+  std::ranges::copy_if(quantities(isModelled), std::back_inserter(shown), [&](const auto& each) {
+    return each.key == chosen.key || usual.contains(each.key);
+  });
+  // The time of real threads comes last.
+  if (!isModelled) std::ranges::rotate(shown, shown.begin() + 1);
+  return shown;
+}
+
+std::string hottestOf(const std::vector<Hotspot>& hotspots) {
+  return fmt::format("{} {:.0f}%", hotspots.front().name, 100 * hotspots.front().share);
 }
 
 }  // namespace
-
-std::span<const Quantity> quantities() {
-  static const std::vector<Quantity> all = [] {
-    std::vector<Quantity> list;
-    list.reserve(kCounterNames.size() + 1);
-    for (const CounterName& name : kCounterNames) {
-      list.push_back({name.key, name.label, name.member});
-    }
-    list.push_back({"milliseconds", "time (ms)", nullptr});
-    return list;
-  }();
-  return all;
-}
 
 int Cell::stoppedRuns() const {
   return static_cast<int>(std::ranges::count_if(runs, [](const auto& run) { return !run.result; }));
@@ -57,36 +43,38 @@ int Cell::stoppedRuns() const {
 
 Spread Cell::spread(const Quantity& quantity) const {
   std::vector<double> values(runs.size());
-  std::ranges::transform(runs, values.begin(), [&quantity](const Measurement& run) {
-    return quantity.counter == nullptr ? run.milliseconds
-                                       : static_cast<double>(run.counters.*quantity.counter);
-  });
+  std::ranges::transform(runs, values.begin(), quantity.of);
   std::ranges::sort(values);
   const double median = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
   return {values.front(), median, values.back()};
 }
 
 std::string formatTable(const Sweep& sweep, const Quantity& chosen) {
-  std::vector<Quantity> shown;
-  std::vector<Line> lines{{"design", "parallelism", "N", "runs", "stopped"}};
-  for (const Quantity& quantity : quantities()) {
-    if (quantity.key == chosen.key || quantity.counter == nullptr ||
-        quantity.counter == &Counters::peakThreads || quantity.counter == &Counters::steals) {
-      shown.push_back(quantity);
-      lines.front().emplace_back(quantity.label);
-    }
-  }
+  const std::optional<Model>& model = sweep.model();
+  const std::vector<Quantity> shown = quantitiesToShow(model.has_value(), chosen);
+  std::vector<Line> lines{{"design", sweep.nameOfWidth(), "N", "runs", "stopped"}};
+  for (const Quantity& quantity : shown) lines.front().emplace_back(quantity.label);
+  if (model) lines.front().insert(lines.front().end(), {"hottest method", "hottest field"});
+
   bool anyStopped = false;
   for (const Cell& cell : sweep.cells) {
-    Line line{cell.design->title, std::to_string(cell.settings.parallelism),
-              std::to_string(cell.settings.size), std::to_string(cell.runs.size()),
-              std::to_string(cell.stoppedRuns())};
+    Line line{cell.design->title, std::to_string(cell.width()), std::to_string(cell.settings.size),
+              std::to_string(cell.runs.size()), std::to_string(cell.stoppedRuns())};
     for (const Quantity& quantity : shown) line.push_back(formatSpread(cell, quantity));
+    const Measurement& first = cell.runs.front();
+    if (model)
+      line.insert(line.end(), {hottestOf(first.hottestMethods), hottestOf(first.hottestFields)});
     lines.push_back(line);
     anyStopped = anyStopped || cell.stoppedRuns() > 0;
   }
   std::string text = fmt::format("{}: {}\n{}  Each figure is the median (and the range).\n",
                                  sweep.workload.name, sweep.workload.shape, aligned(lines));
+  if (model) {
+    text +=
+        paragraph(fmt::format("{} The hottest are those of the first run, with seed {}, and "
+                              "their shares of the threads' time.",
+                              labelOf(model->parameters), model->seed));
+  }
   if (anyStopped) {
     text += fmt::format(
         "  A run that was stopped, at the thread limit of {}, gives only lower bounds.\n",

@@ -1,23 +1,14 @@
-// Repeated runs of one workload over several sizes and parallelisms, and how to present them.
+// Repeated runs of one workload over several sizes, and parallelisms or cores, and how to present
+// them.
 #pragma once
 
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "compare/comparison.hpp"
+#include "compare/quantities.hpp"
 
 namespace fjlab {
-
-// Something that each run measures.
-struct Quantity {
-  std::string_view key;       // in JSON and CSV
-  std::string_view label;     // in the table and on the plot
-  Number Counters::*counter;  // null for the time
-};
-
-std::span<const Quantity> quantities();
 
 struct Spread {
   double minimum;
@@ -32,6 +23,10 @@ struct Cell {
   Number expected;
   std::vector<Measurement> runs;  // at least one
 
+  // The modelled cores, or else the parallelism.
+  [[nodiscard]] int width() const {
+    return settings.model ? settings.model->cores : settings.parallelism;
+  }
   // Such a run left work undone, so what it measured is a lower bound.
   [[nodiscard]] int stoppedRuns() const;
   [[nodiscard]] Spread spread(const Quantity& quantity) const;
@@ -40,9 +35,13 @@ struct Cell {
 struct Sweep {
   const Workload& workload;
   std::vector<Cell> cells;  // by design, then parallelism, then size; at least one
+
+  // Of the first cell. The others have the same parameters.
+  [[nodiscard]] const std::optional<Model>& model() const { return cells.front().settings.model; }
+  [[nodiscard]] const char* nameOfWidth() const { return model() ? "cores" : "parallelism"; }
 };
 
-// It has the time, the peak of threads, the steals, and `chosen`.
+// It has the main quantities, and `chosen`.
 std::string formatTable(const Sweep& sweep, const Quantity& chosen);
 
 // An SVG document.

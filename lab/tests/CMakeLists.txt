@@ -1,12 +1,13 @@
 # test_NAME.py tries one subcommand as a user would, and test_program.py what they share.
-foreach(name audit cite cite_topics compare decode diagnose diagnose_input explore learn
-    program sweep trace)
+foreach(name audit cite cite_topics compare costs decode diagnose diagnose_input explore learn
+    model program redesign sweep trace)
   forkjoin_unittest(fjlab.${name} test_${name}.py)
   set_tests_properties(fjlab.${name} PROPERTIES ENVIRONMENT FJLAB=$<TARGET_FILE:fjlab>)
 endforeach()
 # These start thousands of processes or simulations, each with one thread, which only an optimised
 # build gets through quickly.
-set_tests_properties(fjlab.audit fjlab.cite fjlab.diagnose fjlab.explore PROPERTIES LABELS in-bulk)
+set_tests_properties(fjlab.audit fjlab.cite fjlab.costs fjlab.diagnose fjlab.explore
+  fjlab.redesign PROPERTIES LABELS in-bulk)
 # These run one thread at a time, which leaves ThreadSanitizer little to find.
 if(FORKJOIN_SANITIZER STREQUAL "thread")
   set_tests_properties(fjlab.cite_topics fjlab.diagnose_input fjlab.trace

@@ -42,7 +42,7 @@ Number scrambledSum(Number last) {
   return sum;
 }
 
-Number submittedSum(Number tasksEach) { return triangular(kSubmitterThreads * tasksEach); }
+Sizes sizesOf(const nlohmann::json& sizes) { return {sizes.at("default"), sizes.at("maximum")}; }
 
 Workload fromCatalogue(WorkloadId id, const char* name, Number (*serialAnswer)(Number)) {
   static const auto index = nlohmann::json::parse(forkjoin::embedded::workloadIndex().front().text);
@@ -50,8 +50,9 @@ Workload fromCatalogue(WorkloadId id, const char* name, Number (*serialAnswer)(N
   return {.id = id,
           .name = name,
           .shape = entry.at("shape").get_ref<const std::string&>(),
-          .defaultSize = entry.at("size").at("default"),
-          .maximumSize = entry.at("size").at("maximum"),
+          .sizes = sizesOf(entry.at("size")),
+          .modelledSizes = sizesOf(entry.at("model").at("size")),
+          .modelledWork = entry.at("model").at("work"),
           .serialAnswer = serialAnswer,
           .mechanism = entry.at("mechanism").get_ref<const std::string&>()};
 }
@@ -64,7 +65,7 @@ std::span<const Workload> workloads() {
                               fromCatalogue(WorkloadId::queens, "queens", queens),
                               fromCatalogue(WorkloadId::sort, "sort", sortedChecksum),
                               fromCatalogue(WorkloadId::unbalanced, "unbalanced", scrambledSum),
-                              fromCatalogue(WorkloadId::submitters, "submitters", submittedSum),
+                              fromCatalogue(WorkloadId::submitters, "submitters", triangular),
                               fromCatalogue(WorkloadId::blocking, "blocking", triangular)};
   return all;
 }

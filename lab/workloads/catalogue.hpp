@@ -11,12 +11,19 @@ using Number = std::int64_t;
 
 enum class WorkloadId { sum, fib, queens, sort, unbalanced, submitters, blocking };
 
+struct Sizes {
+  Number byDefault;
+  Number maximum;
+};
+
 struct Workload {
   WorkloadId id;
   std::string_view name;
   std::string_view shape;  // what it does, with N for the size
-  Number defaultSize;
-  Number maximumSize;
+  Sizes sizes;
+  Sizes modelledSizes;
+  double modelledWork;  // of a task, in nanoseconds
+  // For `submitters`, of so many tasks in all.
   Number (*serialAnswer)(Number size);
   // How the two designs treat this shape of work. It must hold whatever a run measures.
   std::string_view mechanism;

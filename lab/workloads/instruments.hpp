@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "workloads/measure.hpp"
+#include "workloads/tasks.hpp"
 
 namespace forkjoin::FORKJOIN_VARIANT::lab {
 
@@ -116,6 +117,7 @@ class Counting final : public Task {
     CountingWorker& worker = *CountingWorker::running();
     if (worker.stopped()) return 0;
     worker.countTask(forker_);
+    spend(1);
     return worker.during(Activity::working, [this] { return Task::compute(); });
   }
 

@@ -10,8 +10,6 @@
 
 namespace fjlab {
 
-constexpr int kSubmitterThreads = 8;
-
 // A number below 2^24 that looks random. Sums of them stay exact in any JSON reader.
 constexpr Number scramble(Number value) {
   constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;

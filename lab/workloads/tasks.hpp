@@ -17,10 +17,21 @@
 
 #include "workloads/problems.hpp"
 
+#ifdef FORKJOIN_SIM
+#include "workloads/model_run.hpp"
+#endif
+
 namespace forkjoin::FORKJOIN_VARIANT::lab {
 
 using fjlab::Number;
 using Count = RecursiveTask<Number>;
+
+// Stands for so many units of computing, which a modelled machine cannot time for itself.
+inline void spend([[maybe_unused]] Number units) {
+#ifdef FORKJOIN_SIM
+  fjlab::ModelRun::current().spend(units);
+#endif
+}
 
 template <class T, class... Arguments>
 Ref<T> forked(Arguments... arguments) {
@@ -96,6 +107,7 @@ class Sort : public Count {
   Number compute() override {
     if (numbers_.size() <= kLeafSize) {
       std::sort(numbers_.begin(), numbers_.end());
+      spend(kLeafPasses * std::ssize(numbers_));
       return 0;
     }
     const std::size_t half = numbers_.size() / 2;
@@ -106,11 +118,13 @@ class Sort : public Count {
     sortLow->join();
     std::merge(low.begin(), low.end(), high.begin(), high.end(), scratch_.begin());
     std::copy(scratch_.begin(), scratch_.end(), numbers_.begin());
+    spend(std::ssize(numbers_));
     return 0;
   }
 
  private:
   static constexpr std::size_t kLeafSize = 1024;
+  static constexpr Number kLeafPasses = 10;
 
   std::span<int> numbers_, scratch_;
 };

@@ -65,6 +65,8 @@ class Trace {
   [[nodiscard]] const tracing::Run& run() const;
 
  private:
+  friend class tracing::Recorder;
+
   std::shared_ptr<tracing::Recorder> recorder_;
 };
 

@@ -52,6 +52,8 @@ struct Location {
 
 // Returns when the scheduler has chosen this thread. The access follows at once.
 void beginStep(Site site);
+// The same, and a scheduler can see beforehand what the access will be.
+void beginStep(Op op, const Location& location, Site site);
 
 // What a step read or wrote: a number, an object or nothing.
 using Operand = std::variant<std::monostate, std::int64_t, Identity>;

@@ -33,6 +33,9 @@ struct Settings {
   vocabulary::Switches switchedOff{};
   // A scenario shares nothing but through the library, and has no long loops of its own.
   bool isScenario = false;
+  // Some timed loops spin, so time has to pass even while nobody waits. With 0, the scheduler must
+  // move the clock.
+  std::int64_t nanosPerStep = 1000;
 };
 
 enum class Readiness : std::uint8_t {
@@ -161,6 +164,9 @@ class Simulation {
   [[nodiscard]] const Roster& roster() const;
   // Java's name for a thread that has been started, such as `ForkJoinPool-1-worker-2`.
   [[nodiscard]] std::string threadName(int number) const;
+  // The operation and the place of a live thread's next step, if that touches a pool's field or a
+  // monitor. Asking names the object, which changes the numbering of the run.
+  [[nodiscard]] std::optional<Step> nextStepOf(int number);
   // What a live thread is waiting for, in words.
   [[nodiscard]] std::string describeWait(int number) const;
 

@@ -53,7 +53,13 @@ struct Step {
   bool threw = false;            // the note is of a call, and its value is the exception
   bool changesVariable = false;  // it writes an `Atomic` or a `Plain`, and not what was there
   const char* call = nullptr;    // the method of the program's lock or variable that it is part of
+  int waitedFor = -1;            // of a lock: the thread that held the monitor when this one came
 };
+
+// Whether it takes a locked instruction on x86, as a volatile store does.
+inline bool isLockedInstruction(Op op) {
+  return op == Op::stv || (op >= Op::cas && op <= Op::unlock);
+}
 
 const char* toString(Op op);
 std::string toString(Name name);

@@ -28,7 +28,7 @@ static_assert(requires(Atomic<int> & word, int value, InternalMutex& mutex) {
 
 // A step: the line that makes it, and the field or element of the object that it touches.
 static_assert(requires(Identity object, std::int32_t index, std::int64_t value) {
-  beginStep(Site::here());
+  beginStep(Op::ld, Location(object, "field"), Site::here());
   endStep(Op::ld, Location(object, "field"), value);
   endStep(Op::cas, Location(object, index), object, object, true);
 });

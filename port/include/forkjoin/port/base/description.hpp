@@ -3,6 +3,8 @@
 // It is constant data with plain pointers, since the gdb printers read it out of a core file.
 #pragma once
 
+#include <forkjoin/port/base/steps.hpp>
+
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -64,7 +66,7 @@ enum class Activity : std::uint8_t {
 };
 
 // What a function does, where its steps alone do not tell.
-enum Role : std::uint16_t {
+enum Role : std::uint32_t {
   kNoRole = 0,
   kBeginsJoin = 1 << 0,        // sets `currentJoin` as it begins, and restores it as it ends
   kDigs = 1 << 1,              // takes the joined task from anywhere in its own deque
@@ -80,6 +82,10 @@ enum Role : std::uint16_t {
   kTakesForCaller = 1 << 11,   // removes a task, for whatever its caller is doing
   kRunsTask = 1 << 12,         // reads a task's status, and runs it unless it is done
   kServesCaller = 1 << 13,     // is never the caller that `kItsCaller` or a lambda stands for
+  kAsksToBlock = 1 << 14,      // makes the first step of each request for leave to block
+  kWaitsForLock = 1 << 15,     // spins or sleeps until a lock that is no monitor is free
+  kSetsUp = 1 << 16,           // makes a queue, or the array of them, at its first use
+  kShutsDown = 1 << 17,        // once the pool is shut down, sees whether it can stop
 };
 
 // For `Method::partOf`, if several of Java's methods have this function's code.
@@ -92,6 +98,13 @@ struct Method {
   int roles = kNoRole;
   // Java's method, if the port has split this function off from one.
   const char* partOf = nullptr;
+};
+
+// Where the JVM puts a field, in bytes from the start of its object.
+struct Placement {
+  vocabulary::Kind object;
+  std::string_view field;
+  int offset;
 };
 
 struct Description {
@@ -110,6 +123,7 @@ struct Description {
     const char *ctl, *parallelism, *registry, *submissions;        // of a pool
     const char *base, *top, *array, *owner, *parked, *joinedTask;  // of a queue
     const char* status;                                            // of a task
+    const char* lock;  // of a pool: the monitor that is neither the pool's own nor a task's
   } fields;
 
   Mask parallelism;
@@ -128,9 +142,13 @@ struct Description {
   bool idlesSurplusWorkers;
   // Ends the sentence "A joiner ...", for a task under another in the joiner's own deque.
   const char* onBuriedTask;
+  // Why a request to block is refused, if it ends with that value read from that field.
+  const char* (*whyRefused)(std::string_view field, std::int64_t value);
 
   std::span<const Word> words;
   std::span<const Method> methods;
+  // For the model of cores, which gives a field that is not listed a cache line of its own.
+  std::span<const Placement> layout;
 
   // As its snapshot gives it.
   const char* commonPoolName = "";

@@ -59,7 +59,7 @@ class Field {
 
   // Never fails spuriously, and leaves `expected` alone.
   bool cas(T expected, T desired, Site site = Site::here()) {
-    beginStep(site);
+    beginStep(Op::cas, location_, site);
     Raw seen = std::bit_cast<Raw>(expected);
     const bool won =
         word_.compare_exchange_strong(seen, std::bit_cast<Raw>(desired), std::memory_order_seq_cst);
@@ -68,7 +68,7 @@ class Field {
   }
 
   T getAndAdd(Wrapping<Integer> delta, Site site = Site::here()) {
-    beginStep(site);
+    beginStep(Op::add, location_, site);
     const Raw before = word_.fetch_add(delta.value(), std::memory_order_seq_cst);
     endStep(Op::add, location_, delta.value(), before);
     return std::bit_cast<T>(before);
@@ -82,7 +82,7 @@ class Field {
  private:
   template <std::memory_order kOrder>
   [[nodiscard]] T load(Op op, Site site) const {
-    beginStep(site);
+    beginStep(op, location_, site);
     const T value = std::bit_cast<T>(word_.load(kOrder));
     endStep(op, location_, traced(value));
     return value;
@@ -90,7 +90,7 @@ class Field {
 
   template <std::memory_order kOrder>
   void store(Op op, T value, Site site) {
-    beginStep(site);
+    beginStep(op, location_, site);
     word_.store(std::bit_cast<Raw>(value), kOrder);
     endStep(op, location_, traced(value));
   }

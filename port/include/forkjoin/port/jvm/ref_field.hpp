@@ -50,7 +50,7 @@ class RefField {
  private:
   // Only the owner stores anything but null, so a null word needs no CAS.
   void set(Op op, Ref<T> value, Site site) {
-    beginStep(site);
+    beginStep(op, location_, site);
     const Identity stored = identityOf(value.get());
     Ref<T> previous;  // dropped only after the step, since its destructor may be the user's
     if (!value || word_.inspect() != nullptr) {

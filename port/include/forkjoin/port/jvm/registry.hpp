@@ -29,7 +29,7 @@ class Registry : public Object {
 
   // For any thread: the queue stays readable even if its worker retires meanwhile.
   [[nodiscard]] HazardPtr<T> protectPlain(Int index, Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::ld, locate(index), site);
     HazardPtr<T> element = inspect(index);
     endStep(Op::ld, locate(index), identityOf(element.get()));
     return element;
@@ -37,7 +37,7 @@ class Registry : public Object {
 
   // The same read, for a holder of the lock or for an element that is never removed.
   [[nodiscard]] T* getPlain(Int index, Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::ld, locate(index), site);
     T* const element = elements_[index.bits()].load(std::memory_order_seq_cst);
     endStep(Op::ld, locate(index), identityOf(element));
     return element;
@@ -45,7 +45,7 @@ class Registry : public Object {
 
   // The caller holds the lock, and a count on any element that this removes.
   void setPlain(Int index, Ref<T> element, Site site = Site::here()) {
-    beginStep(site);
+    beginStep(Op::st, locate(index), site);
     const Identity stored = identityOf(element.get());
     Ref<T>::adopt(elements_[index.bits()].exchange(element.detach(), std::memory_order_seq_cst));
     endStep(Op::st, locate(index), stored);

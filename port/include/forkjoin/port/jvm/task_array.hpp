@@ -60,7 +60,7 @@ class Slot {
 
   [[nodiscard]] Ref<T> compareAndSet(Sighting<T> expected, Ref<T> replacement,
                                      Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::cas, location_, site);
     const Identity desired = identityOf(replacement.get());
     const bool won = isStill(expected) && word_.compareAndSwap(expected.address(), replacement);
     endStep(Op::cas, location_, expected.identity(), desired, won);
@@ -76,7 +76,7 @@ class Slot {
   // move `base` backwards. So `base` is checked once more while the slot is pinned.
   [[nodiscard]] Ref<T> compareAndClearAtBase(Sighting<T> expected, const Field<Int>& base,
                                              Int position, Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::cas, location_, site);
     const auto baseUnmoved = [&] { return base.inspect() == position; };
     Ref<T> taken = isStill(expected) ? word_.takeIf(expected.address(), baseUnmoved) : Ref<T>();
     endStep(Op::cas, location_, expected.identity(), Identity(), static_cast<bool>(taken));
@@ -84,7 +84,7 @@ class Slot {
   }
 
   [[nodiscard]] Ref<T> getAndClear(Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::xchg, location_, site);
     Ref<T> taken = word_.exchange(nullptr);
     endStep(Op::xchg, location_, Identity(), identityOf(taken.get()));
     return taken;
@@ -106,7 +106,7 @@ class Slot {
 
   template <std::memory_order kOrder>
   void fill(Op op, Ref<T> task, Site site) const {
-    beginStep(site);
+    beginStep(op, location_, site);
     const Identity stored = identityOf(task.get());
     word_.template fill<kOrder>(std::move(task));
     endStep(op, location_, stored);
@@ -167,14 +167,14 @@ class ArrayField {
   ~ArrayField() { delete array_.load(std::memory_order_relaxed); }
 
   [[nodiscard]] Array* getPlain(Site site = Site::here()) const {
-    beginStep(site);
+    beginStep(Op::ld, location_, site);
     Array* const array = inspect();
     endStep(Op::ld, location_, identityOf(array));
     return array;
   }
 
   Array& setPlain(std::unique_ptr<Array> owned, Site site = Site::here()) {
-    beginStep(site);
+    beginStep(Op::st, location_, site);
     Array& array = *owned.release();
     array.outgrown_.reset(array_.load(std::memory_order_relaxed));
     array_.store(&array, std::memory_order_seq_cst);

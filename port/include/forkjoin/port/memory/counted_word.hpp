@@ -143,7 +143,7 @@ class Sighting {
 template <class T>
 [[nodiscard]] Sighting<T> sightStep(const CountedWord<T>& word, Location location, Op op,
                                     Site site) {
-  beginStep(site);
+  beginStep(op, location, site);
   const Sighting<T> seen(word.inspect());
   endStep(op, location, seen.identity());
   return seen;
@@ -151,7 +151,7 @@ template <class T>
 
 template <class T>
 [[nodiscard]] Ref<T> holdStep(const CountedWord<T>& word, Location location, Op op, Site site) {
-  beginStep(site);
+  beginStep(op, location, site);
   Ref<T> held = word.load();
   endStep(op, location, identityOf(held.get()));
   return held;

@@ -52,7 +52,7 @@ struct Location {
   constexpr Location(Identity /*array*/, std::int32_t /*index*/) {}
 };
 
-[[gnu::always_inline]] inline void beginStep(Site /*site*/) {}
+[[gnu::always_inline]] inline void beginStep(Op /*op*/, Location /*location*/, Site /*site*/) {}
 
 template <class... Values>
 [[gnu::always_inline]] inline void endStep(Op /*op*/, Location /*location*/, Values... /*values*/) {
