@@ -1,5 +1,5 @@
 // A model of a machine with many cores: a scheduler that gives each thread a clock, and lets the
-// one that is furthest behind make the next step. docs/tools/model.md says what it leaves out.
+// one that is furthest behind make the next step. docs/tools/fjlab.md says what it leaves out.
 #pragma once
 
 #include "cache_lines.hpp"

@@ -86,8 +86,9 @@ TEST(Cores, OnlyFieldsThatShareALineMoveIt) {
   for (const auto& [other, moves] : {std::pair("near", true), {"far", false}, {"new", false}}) {
     Model model(3, only(&sim::Prices::transfer, kTransfer));
     const port::Object task(port::Kind::task);
-    const auto writer = [&](const char* name) {
-      return [&, name] {
+    const auto writer = [&](const char* name, Picos delay) {
+      return [&, name, delay] {
+        model.cores.spend(delay);
         port::Field<port::Int> field(task, name);
         for (int round = 0; round < 50; ++round) {
           model.cores.spend(10 * kTransfer);
@@ -95,9 +96,9 @@ TEST(Cores, OnlyFieldsThatShareALineMoveIt) {
         }
       };
     };
-    const Picos time = model.runThreads({writer("first"), writer(other)});
+    const Picos time = model.runThreads({writer("first", 0), writer(other, 5 * kTransfer)});
     EXPECT_EQ(model.transfers, moves ? 99 : 0) << other;
-    EXPECT_EQ(time, (moves ? 550 : 500) * kTransfer) << other;
+    EXPECT_EQ(time, (moves ? 555 : 505) * kTransfer) << other;
   }
 }
 

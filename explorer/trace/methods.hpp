@@ -2,7 +2,7 @@
 // design's description and its sources.
 #pragma once
 
-#include "designs.hpp"
+#include "../designs.hpp"
 
 #include <forkjoin/sim/step.hpp>
 

@@ -217,7 +217,7 @@ std::string plot(const Sweep& sweep, const Quantity& quantity) {
   }
   double height = std::max(kBottom + 60, legendY + 40);
   if (model) {
-    body += text(20, height + 6, "start", labelOf(model->parameters), " font-size='11'");
+    body += text(20, height + 6, "start", labelOf(model->parameters), " font-size='10'");
     height += 20;
   }
   return fmt::format(

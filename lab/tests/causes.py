@@ -19,8 +19,8 @@ CAUSES: dict[tuple[str, str], list[str]] = {
     ("K8", "jdk7-exact-fj1-s1-186t1-47t0"):
         ["staleRead T2 queueTop", "submit T0", "noSignal T0", "park T2 4000000000"],
     ("K9", "jdk8-exact-fj1-s1"): ["submit T0 t1", "block T0", "neverRan T2 t1"],
-    ("K10", "jdk8-exact-fj1-s1"): ["shutdown T1", "loop T1", "step T1 qlock"],
-    ("K10_join", "jdk8-exact-fj1-s1"): ["shutdown T1", "join T1", "loop T1", "step T1 qlock"],
+    ("K10", "jdk8-exact-fj1-s1"): ["shutdown T1", "loop T1", "denied T1 qlock"],
+    ("K10_join", "jdk8-exact-fj1-s1"): ["shutdown T1", "join T1", "loop T1", "denied T1 qlock"],
     ("K10_shutdown", "jdk8-exact-fj1-s1"):
         ["shutdown T0", "block T1", "loop T2", "idle T2", "signal T2"],
     ("K11", "jdk8-exact-fj1-s1"): ["submit T0", "note factory null", "refused T0", "shutdown T0"],

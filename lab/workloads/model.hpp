@@ -1,4 +1,4 @@
-// The modelled machine that `--cores` asks for. docs/tools/model.md gives each parameter's source.
+// The modelled machine that `--cores` asks for. docs/tools/fjlab.md gives each parameter's source.
 #pragma once
 
 #include <array>

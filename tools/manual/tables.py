@@ -99,6 +99,10 @@ def pages() -> dict[Path, str]:
         "workloads": table(["Name", "Shape", "Default N", "Largest N"], (
             [f"`{name}`", each["shape"], *(f"{size:,}" for size in each["size"].values())]
             for name, each in catalogue.index("workloads").items())),
+        "modelled": table(["With `--cores`", "Default N", "Largest N", "Default `--work`"], (
+            [f"`{name}`", *(f"{number:,}" for number in (*each["model"]["size"].values(),
+                                                         each["model"]["work"]))]
+            for name, each in catalogue.index("workloads").items())),
     }
     for section in {row["section"] for row in differences}:
         blocks[section] = table(["Scenario", "JDK 7", "JDK 8", *stored.later(results), "Test"], (

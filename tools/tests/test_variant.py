@@ -36,7 +36,8 @@ class VariantTest(ScratchCase):
     def check_the_exercises(self) -> None:
         """On the copies that are built already, so that only the edited files are compiled."""
         page = lessons.page("exercises").replace("mine7", "capped").replace("mine8", "same")
-        for name, old, new in lessons.edits(page):
+        chapter = lessons.page("why-redesigned").replace("single_variant", "same_variant")
+        for name, old, new in lessons.edits(page + chapter):
             text = (self.tree / name).read_text()
             self.assertEqual(text.count(old), 1, name)
             (self.tree / name).write_text(text.replace(old, new))
@@ -48,6 +49,13 @@ class VariantTest(ScratchCase):
             output = self.outcome(self.tree / "build/lab/fjlab", *quote.arguments, status=None,
                                   timeout=300).stdout
             self.assertEqual(lessons.as_quoted(quote, output), quote.lines, output)
+
+    def check_a_single_shared_queue(self) -> None:
+        """The edit of docs/learn/why-redesigned.md, which `check_the_exercises` has made."""
+        rows = [self.fjlab("sweep", "submitters", "--cores", 16, "--size", 100, "--variant",
+                           design)["rows"][0] for design in ("jdk8", "same")]
+        self.assertGreater(rows[0]["throughput"], 3 * rows[1]["throughput"])
+        self.assertIn("queue.qlock", [field["name"] for field in rows[1]["hottestFields"][:2]])
 
     def check_the_patterns_of_waits(self) -> None:
         """They find a joiner that runs any task. The edit also leaves a parameter unused."""
@@ -97,6 +105,9 @@ class VariantTest(ScratchCase):
         self.assertLessEqual(runs["capped"]["peakThreads"], 3)
         self.assertGreater(runs["jdk7"]["peakThreads"], 3)
 
+        modelled = self.fjlab("compare", "submitters", "--cores", 4, "--size", 20)["variants"]
+        self.assertEqual(modelled["same"], modelled["jdk8"])
+
         traces = self.fjlab("trace", "completers")["variants"]
         self.assertEqual(list(traces), ["jdk8", "same"])
         self.assertEqual(traces["same"]["threads"], traces["jdk8"]["threads"])
@@ -109,6 +120,7 @@ class VariantTest(ScratchCase):
         self.assertEqual(search["variants"]["capped"]["finding"]["kind"], "livelock")
 
         self.check_the_exercises()
+        self.check_a_single_shared_queue()
         self.assertIn("mismatch", self.lockstep("same", status=1))
         self.check_the_patterns_of_waits()
 
