@@ -180,6 +180,25 @@ TEST_F(Lifetime, TheBlocksOfABurstOfTasksGoWithThePool) {
   EXPECT_LT(bytesInUse() - before, 30'000);
 }
 
+TEST_F(Lifetime, AQueueThatWasBeingReadWhenItsWorkerEndedGoesWithThePool) {
+  struct Queue final : port::HazardObject {
+    explicit Queue(bool& flag) : isGone(flag) {}
+    ~Queue() override { isGone = true; }
+    bool& isGone;
+  };
+  static bool isGone;  // outlives a failure
+  isGone = false;
+  {
+    const fj::ForkJoinPool unused(1);
+    auto queue = make<Queue>(isGone);
+    const port::Atomic<Queue*> registry{queue.get()};
+    const auto reader = port::HazardPtr<Queue>::read(registry);
+    queue.reset();
+    EXPECT_FALSE(isGone);
+  }
+  EXPECT_TRUE(isGone);
+}
+
 // Covers: hazard:G1 hazard:B15
 TEST_F(Lifetime, APoolMayBeDestroyedAsSoonAsJoinReturns) {
   for (int round = 0; round < 100; ++round) {

@@ -146,6 +146,8 @@ void ThreadGroup::windDown(const PoolActions& pool) noexcept {
   }
   for (const Ref<ThreadRecord>& thread : stopCollecting()) reapThread(*thread);
   attempt(pool.cancelLeftovers);
+  // An outside thread, such as this one, may have been reading a queue when its worker ended.
+  if (HazardObject::anyRetired()) HazardObject::sweep();
 }
 
 ThreadGroup::Members ThreadGroup::stopCollecting() noexcept {
