@@ -22,7 +22,9 @@ struct Author {
   const about::Description* design = nullptr;  // null for the port's code and a program's own
   about::Method method{};
 
-  [[nodiscard]] bool does(about::Role role) const { return (method.roles & role) != 0; }
+  [[nodiscard]] bool does(about::Role role) const {
+    return (method.roles & static_cast<int>(role)) != 0;
+  }
 };
 
 Author authorOf(const SourceLine& source);

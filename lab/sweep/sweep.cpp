@@ -27,7 +27,7 @@ std::vector<Quantity> quantitiesToShow(bool isModelled, const Quantity& chosen) 
     return each.key == chosen.key || usual.contains(each.key);
   });
   // The time of real threads comes last.
-  if (!isModelled) std::ranges::rotate(shown, shown.begin() + 1);
+  if (!isModelled) std::rotate(shown.begin(), shown.begin() + 1, shown.end());
   return shown;
 }
 

@@ -1,6 +1,7 @@
 """fjlab trace --costs, and the events and summaries that come from the same counting."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from lab.tests.fjlab_case import FjlabCase
@@ -28,12 +29,13 @@ class CostsTest(FjlabCase):
         return [(costs[design], steps[design]) for design in costs]
 
     def test_each_count_is_what_the_list_of_steps_gives(self) -> None:
-        tests = {"steps": lambda words: True,
-                 "accesses": lambda words: words[1] in ACCESSES,
-                 "locked": lambda words: words[1] in LOCKED,
-                 "failedCas": lambda words: words[1] == "cas" and words[-1] == "fail",
-                 "parks": lambda words: words[1] == "park",
-                 "wakeUps": lambda words: words[1] == "unpark"}
+        tests: dict[str, Callable[[list[str]], bool]] = {
+            "steps": lambda words: True,
+            "accesses": lambda words: words[1] in ACCESSES,
+            "locked": lambda words: words[1] in LOCKED,
+            "failedCas": lambda words: words[1] == "cas" and words[-1] == "fail",
+            "parks": lambda words: words[1] == "park",
+            "wakeUps": lambda words: words[1] == "unpark"}
         for name in ("sum", "submitters", "blocking", "completers"):
             for costs, run in self.both(name, "--seed", 3):
                 for key, holds in tests.items():
@@ -73,8 +75,8 @@ class CostsTest(FjlabCase):
         for wait in waits:
             earlier = run["accesses"][:wait["step"] - 1]
             arrival = max(step["step"] for step in earlier if step["thread"] == wait["thread"])
-            last_use = [step for step in earlier[:arrival] if step["access"].endswith("lock o0")][-1]
-            self.assertEqual(last_use["access"], f"T{wait['other']} lock o0")
+            uses = [step for step in earlier[:arrival] if step["access"].endswith("lock o0")]
+            self.assertEqual(uses[-1]["access"], f"T{wait['other']} lock o0")
         self.assertNotIn("lockWait", [event["kind"] for event in jdk8["events"]])
 
     def test_a_request_to_block_is_either_granted_or_told_as_refused(self) -> None:
@@ -99,7 +101,7 @@ class CostsTest(FjlabCase):
         self.assertGreater(refusals, 3)
 
     def test_the_summary_is_the_same_without_the_steps(self) -> None:
-        for arguments in (["sum", "--seed", 2], ["blocking"], ["K12", "--exact"]):
+        for arguments in (["sum", "--seed", "2"], ["blocking"], ["K12", "--exact"]):
             summary = self.fjlab("trace", *arguments, "--summary", status=None).stdout
             self.assertIn("worker thread", summary)
             whole = self.fjlab("trace", *arguments, status=None).stdout

@@ -1,4 +1,4 @@
-"""docs/learn/why-redesigned.md: its quotes are true, and its conclusions owe nothing to a parameter.
+"""docs/learn/why-redesigned.md: its quotes are true, and no parameter decides a conclusion.
 
 Each conclusion is tried with the usual parameters, and with each one halved and doubled.
 """
