@@ -62,7 +62,7 @@ class Inquiry {
       followMishaps();
       describePools();
       if (finding.steps.empty() && finding.kind != Verdict::livelock) {
-        const int loss = finding.kind == Verdict::lostTask ? stepOfLoss() : kNone;
+        const int loss = finding.kind == Verdict::lostTask ? findLoss() : kNone;
         failure_.step = loss != kNone ? loss : lastClueInCode();
       }
     }
@@ -337,14 +337,16 @@ class Inquiry {
     }
   }
 
-  // After which nobody will run a task: a worker that is to die takes it, or it is in a queue of a
-  // pool that has stopped. kNone if neither is so.
-  [[nodiscard]] int stepOfLoss() const {
+  // The step after which nobody will run a task: a worker that is to die takes it, or it is in a
+  // queue of a pool that has stopped. kNone if neither is so.
+  int findLoss() {
     const std::set<int> neverRun = tasksNeverRun(run_);
     for (const auto& [number, lane] : run_.lanes) {
       if (lane.activity.last() != Activity::absent || lane.tasks.empty()) continue;
       const Task& task = run_.tasks.at(lane.tasks.back());
-      if (task.ended == kNone && neverRun.contains(lane.tasks.back())) return task.begun;
+      if (task.ended != kNone || !neverRun.contains(lane.tasks.back())) continue;
+      tell(task.begun, nullptr, ", and dies before it runs it");
+      return task.begun;
     }
     for (const auto& [name, queue] : run_.queues) {
       const auto stops = latest(1, [this, pool = queue.pool](const Event& event) {

@@ -50,7 +50,7 @@ class Timeline {
     this.first = 1;
     this.shown = run.steps;
     this.step = 1;
-    this.drawing.setAttribute('height', String(Math.ceil(this.yOfRow(lanes))));
+    this.drawing.setAttribute('height', String(Math.round(lanes * this.laneHeight)));
     for (const part of [this.axis, this.drawing]) this.listen(part, goTo, dragTo);
     new ResizeObserver(() => this.resize()).observe(this.box);
   }
@@ -93,11 +93,8 @@ class Timeline {
   /** @param {number} step */
   xOf(step) { return this.labelWidth + (step - this.first) * this.pixelsPerStep; }
 
-  /** @param {number} row */
-  yOfRow(row) { return (row + 0.5) * this.laneHeight; }
-
   /** @param {number} thread */
-  yOf(thread) { return this.yOfRow(this.rows.get(thread) || 0); }
+  yOf(thread) { return ((this.rows.get(thread) || 0) + 0.5) * this.laneHeight; }
 
   /** @param {number} x */
   stepAt(x) { return this.first + Math.floor((x - this.labelWidth) / this.pixelsPerStep); }

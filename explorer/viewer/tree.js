@@ -101,7 +101,7 @@ class TaskTree {
     if (scale < 1) {
       const room = parseFloat(getComputedStyle(this.box).maxHeight) -
         parseFloat(getComputedStyle(this.drawing).marginBottom);
-      across = clamp(this.box.offsetWidth / width, scale, 1);
+      across = clamp((this.box.clientWidth - 1) / width, scale, 1);
       down = clamp(room / height, scale, 1);
     }
     this.scale = Math.min(across, down);

@@ -28,7 +28,9 @@ class Chromium:
 
     def __init__(self, downloads: Path) -> None:
         options: Any = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium-headless-shell")
+        # Debian's command is a script. The driver would end only that, and leave the browser.
+        options.binary_location = shutil.which("chromium-headless-shell",
+                                               path=f"/usr/lib/chromium:{os.environ['PATH']}")
         for argument in ("--disable-gpu", "--disable-quic", "--disable-background-networking",
                          *(["--no-sandbox"] if os.geteuid() == 0 else [])):
             options.add_argument(argument)

@@ -132,6 +132,7 @@ class LargeRunTest(BrowserCase):
     """The page takes seconds to load, so one test has the checks that need it."""
 
     def test_a_run_of_a_hundred_workers_stays_responsive_and_within_reach(self) -> None:
+        self.browser.set_size(1280, 800)
         [run] = self.open("sum", "--size", 1000, "--variant", "jdk7")
         self.assertGreater(run["steps"], 100_000)
         with self.subTest("the tree opens at the step's task, and is no taller than its box"):
@@ -186,7 +187,7 @@ class FailureTest(BrowserCase):
 
     def test_the_failure_is_the_step_at_which_the_task_is_lost(self) -> None:
         for arguments, event in [
-                (K12, "worker 1 takes a from shared queue 2"),
+                (K12, "worker 1 takes a from shared queue 2, and dies before it runs it"),
                 (("K1", "--replay", "jdk7-exact-fj1-s1-102t2"), "main submits late"),
                 (("K1", "--replay", "jdk8-exact-fj1-s1-148t2-199t1"), "main submits late"),
                 (("K11", "--replay", "jdk8-exact-fj1-s1"), "main stops the pool")]:

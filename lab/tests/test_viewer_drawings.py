@@ -77,6 +77,7 @@ class TreeTest(BrowserCase):
             self.part(f"[data-action={action}]").click()
             heights.append(self.each(".tree .frame", "each.getBoundingClientRect().height")[0])
         self.assertTrue(heights[1] > heights[0] and heights[1] > heights[2], heights)
+        self.assertEqual(self.each(".tree", "each.dataset.above + each.dataset.beyond"), [""])
 
     def test_many_siblings_are_bundled_and_each_can_be_reached(self) -> None:
         [run] = self.open("submitters", "--size", 100, "--variant", "jdk8")

@@ -40,10 +40,10 @@ class LayoutTest(BrowserCase):
     def test_a_laptop_keeps_the_heads_the_source_and_the_changed_queue_in_view(self) -> None:
         self.browser.set_size(1280, 800)
         selectors = ["[data-action=nextEvent]", ".now", ".axis", ".source mark", ".words td",
-                     ".queues th", ".slot.leaving"]
-        for side, run in enumerate(self.open("sum", "--seed", 2)):
+                     ".queues", ".queues th", ".slot.leaving"]
+        for side, run in enumerate(self.open("sum")):
             steals = [event["step"] for event in run["events"] if event["kind"] == "steal"]
-            self.assertEqual(self.script(LOST_FROM_VIEW, side, steals[::-3], selectors), [])
+            self.assertEqual(self.script(LOST_FROM_VIEW, side, steals[::3], selectors), [])
 
         self.each(".timeline, .queues", "each.scrollTop = each.scrollHeight")
         self.assertNotIn(0, self.each(".timeline, .queues", "each.scrollTop"))
