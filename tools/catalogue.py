@@ -9,7 +9,9 @@ from tools.project import ROOT, read_tsv
 FOLDER = ROOT / "explorer" / "catalogue"
 INDEX = "index.json"
 JAVA_LINES = FOLDER / "java_lines.tsv"
+LATER_LINES = FOLDER / "later_lines.tsv"
 LINE_MAP = FOLDER / "line_map.tsv"
+LINE_SHIFTS = FOLDER / "line_shifts.tsv"
 
 
 class Showing(NamedTuple):

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance.lockstep.recording import HERE, build
-from tools.catalogue import LINE_MAP
-from tools.project import RELEASES, Unusable, run_main
+from tools.catalogue import LINE_MAP, LINE_SHIFTS
+from tools.project import RELEASES, Unusable, read_tsv, run_main
 
 STEP = re.compile(r"^(T\d+) (\w+)(?: \w+\.(\w+))?", re.M)
 PLACES = re.compile(r"^  (?:(\w+)\S*:(\d+))?\t(?:(.*):(\d+))?\t(.*)$", re.M)
+# The recorder names a nested class without the one around it. Only these two make steps.
+OUTER = {"WorkQueue": "ForkJoinPool", "QueueingFuture": "ExecutorCompletionService"}
 
 
 class Row(NamedTuple):
@@ -32,20 +34,27 @@ class Row(NamedTuple):
     javaLine: int
 
 
+def samples_of(variant: str) -> str:
+    return gzip.decompress((HERE / "samples" / f"{variant}.trace.gz").read_bytes()).decode()
+
+
 def rows_of(variant: str, replayer: Sequence[str | Path]) -> Iterator[Row]:
-    samples = gzip.decompress((HERE / "samples" / f"{variant}.trace.gz").read_bytes()).decode()
+    samples = samples_of(variant)
     replay = subprocess.run([*replayer, "--methods"], input=samples, capture_output=True,
                             encoding="utf-8", check=False)
     if replay.returncode != 0:
         raise Unusable(f"{variant} does not make the steps of the samples; see ./run lockstep")
 
+    shifts = {(row["javaFile"], row["recorded"], row["op"], row["field"]): row["real"]
+              for row in read_tsv(LINE_SHIFTS) if row["jdk"] == variant[-1]}
     latest: dict[str, Row] = {}
-    for (thread, op, field), (outer, java_line, file, line, method) in zip(
+    for (thread, op, field), (owner, java_line, file, line, method) in zip(
             STEP.findall(samples), PLACES.findall(replay.stdout), strict=True):
         before = latest.pop(thread, None)
-        if outer:
-            latest[thread] = Row(variant[-1], file, int(line), op, field, method, f"{outer}.java",
-                                 int(java_line))
+        if owner:
+            java_file = f"{OUTER.get(owner, owner)}.java"
+            real = int(shifts.get((java_file, java_line, op, field), java_line))
+            latest[thread] = Row(variant[-1], file, int(line), op, field, method, java_file, real)
         elif before and (before.file, str(before.line)) == (file, line):
             # The recorder gives a call's place only to its first step, so a wake-up has none.
             latest[thread] = before._replace(op=op, field=field)

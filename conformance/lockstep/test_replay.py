@@ -3,20 +3,17 @@
 Arguments: the variant, then the command that runs lockstep_replay.
 """
 
-import gzip
 import re
 import subprocess
 import sys
 import unittest
-from pathlib import Path
 
 from conformance.lockstep import line_map
 from tools.catalogue import LINE_MAP
 
 VARIANT = sys.argv[1]
 REPLAYER = sys.argv[2:]
-SAMPLES = gzip.decompress(
-    (Path(__file__).parent / "samples" / f"{VARIANT}.trace.gz").read_bytes()).decode()
+SAMPLES = line_map.samples_of(VARIANT)
 TRACES = re.findall(r"^forkjoin-trace .*?^(?:done|blocked|limit)\n", SAMPLES, re.M | re.S)
 SHORT = min((trace for trace in TRACES if " park " in trace and trace.endswith("done\n")), key=len)
 # The method that a trace gives, and Java's, where nothing in the steps tells the two apart. In each

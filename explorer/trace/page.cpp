@@ -3,6 +3,7 @@
 
 #include "embedded.hpp"
 #include "failure.hpp"
+#include "java_place.hpp"
 #include "json.hpp"
 #include "summary.hpp"
 #include "wording.hpp"
@@ -138,7 +139,8 @@ void addAccesses(const Run& run, std::vector<Json::Member>& members) {
   for (int step = 1; step <= run.length(); ++step) {
     const Access& each = run.at(step);
     accesses.push_back(Json::array({each.step.thread, each.site, run.lineOf(step),
-                                    indexOf(each.method), indexOf(deedOf(run, step))}));
+                                    indexOf(each.method), indexOf(deedOf(run, step)),
+                                    indexOf(javaPlaceOf(run, step))}));
   }
   for (std::string& phrase : phrases) phrase = run.spellOut(phrase);
   members.emplace_back("accesses", Json::array(accesses));

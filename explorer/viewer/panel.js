@@ -148,12 +148,12 @@ class Panel {
   /** @param {number} step */
   show(step) {
     this.step = clamp(step, 1, this.run.steps);
-    const [thread, site, line, method, deed] = this.run.accesses[this.step - 1];
+    const [thread, site, line, method, deed, java] = this.run.accesses[this.step - 1];
     const actor = /** @type {Lane} */ (this.lanes.get(thread)).name;
     this.slider.value = String(this.step);
     this.timeline.show(this.step);
     this.showAccess(`${actor} ${this.run.phrases[deed]}`, line);
-    this.showSource(this.run.sites[site], this.run.phrases[method]);
+    this.showSource(this.run.sites[site], this.run.phrases[method], this.run.phrases[java]);
     this.showStory();
     for (const pool of this.pools) pool.show(this.step, thread);
     this.tree.show(this.step);
@@ -168,11 +168,12 @@ class Panel {
     this.part('.access').title = line;
   }
 
-  /** @type {(site: Site, method: string) => void} */
-  showSource([file, line, functionName], method) {
+  /** @type {(site: Site, method: string, java: string) => void} */
+  showSource([file, line, functionName], method, java) {
     const place = [file ? `${file}:${line}` : 'no source line'];
     if (functionName) place.push(`in ${functionName}`);
     if (method && method !== functionName) place.push(`part of ${method}`);
+    if (java) place.push(`at ${java}`);
     this.part('.place').textContent = place.join(', ');
     const first = Math.max(1, line - SOURCE_CONTEXT);
     const lines = (this.sources.get(file) || []).slice(first - 1, line + SOURCE_CONTEXT);

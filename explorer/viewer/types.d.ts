@@ -76,7 +76,8 @@ interface Run {
   threads: Lane[];
   events: TraceEvent[];
   /** The last two are indices into `phrases`. */
-  accesses: [thread: number, site: number, text: string, method: number, deed: number][];
+  accesses:
+    [thread: number, site: number, text: string, method: number, deed: number, java: number][];
   phrases: string[];
   sites: Site[];
   tasks: Task[];

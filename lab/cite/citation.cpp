@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "cite/cite.hpp"
+#include "cite/listing.hpp"
+#include "cite/other_names.hpp"
 #include "cite/permalinks.hpp"
 #include "language/exploring.hpp"
 
@@ -27,15 +29,25 @@ std::optional<Repository> repositoryFor(const std::optional<std::string>& remote
   return std::nullopt;
 }
 
+// It leads to the first overload, if there are several.
+std::string linkToJava(const Json& java) {
+  std::string lines = java["lines"].front();
+  if (const std::size_t dash = lines.find('-'); dash != std::string::npos)
+    lines.insert(dash + 1, "L");
+  return fmt::format("{}/{}#L{}", textAt(sourceMap()["javaPages"], textAt(java, "release").c_str()),
+                     textAt(java, "file"), lines);
+}
+
 // To every place, however deep it lies. Only a place in our sources has a file and a number.
-void addLinks(Json& part, const Repository& repository) {
+void addLinks(Json& part, const std::optional<Repository>& repository) {
   if (!part.is_structured()) return;
   for (Json& inner : part) addLinks(inner, repository);
-  if (!part.contains("first") && !part.contains("line")) return;
+  if (part.contains("release")) part["url"] = linkToJava(part);
+  if (!repository || (!part.contains("first") && !part.contains("line"))) return;
 
   const int first = part.contains("line") ? part["line"] : part["first"];
-  part["url"] = repository.linkTo(textAt(sourceMap(), "revision"), textAt(part, "file"), first,
-                                  part.value("last", first));
+  part["url"] = repository->linkTo(textAt(sourceMap(), "revision"), textAt(part, "file"), first,
+                                   part.value("last", first));
 }
 
 Json briefCounterpartOf(const Json& entry) {
@@ -91,18 +103,21 @@ std::set<std::string> scenariosThatReach(const Json& method, Reach& scenariosAt)
 
 }  // namespace
 
-Json citationsOf(Entries entries, const std::optional<std::string>& remote) {
-  const std::optional<Repository> repository = repositoryFor(remote);
+Json citationsOf(Entries entries, const View& view) {
+  const std::optional<Repository> repository = repositoryFor(view.remote);
   std::map<std::string, Reach> reachIn;
   for (Json& entry : entries) {
-    if (entry["kind"] == "method") {
+    if (entry["kind"] == "method" && view.hasScenarios) {
       const std::string variant = entry["variant"];
       if (!reachIn.contains(variant)) reachIn[variant] = measureReach(variant);
       entry["scenarios"] = scenariosThatReach(entry, reachIn[variant]);
     }
+    focus(entry, view);
+    if (view.isFull || view.java != nullptr) entry["listing"] = listingOf(entry, view);
+    entry["topics"] = topicsAbout(entry);
     entry["counterpart"] = briefCounterpartOf(entry);
-    if (repository) addLinks(entry, *repository);
-    entry["short"] = toOneLine(entry);
+    addLinks(entry, repository);
+    entry["short"] = toOneLine(entry, view);
   }
   return entries;
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lab.cite.sources import REPAIR, Definition, Json, Row, StaleMap, definitions_in, read_table
+from lab.cite.statements import Span
 from tools.catalogue import JAVA_LINES
 
 RELEASES = {"jdk7": "7u161", "jdk8": "8u472"}
@@ -26,6 +27,16 @@ HOMES = {
 PLUMBING = {"core", "name", "pollSubmission", "workerFor"}
 
 
+def java_place(release: str, owner: str, lines: str) -> Json:
+    return {"release": release, "file": f"java/util/concurrent/{owner.split('.')[0]}.java",
+            "lines": lines.split()}
+
+
+def spans_in(lines: str) -> list[Span]:
+    """Of a cell such as '12-20 31'."""
+    return [(int(each.split("-")[0]), int(each.split("-")[-1])) for each in lines.split()]
+
+
 class Member(NamedTuple):
     """A row of java_lines.tsv."""
     variant: str
@@ -44,10 +55,17 @@ class Member(NamedTuple):
         inner = self.owner.split(".")[-1]
         return HOMES.get(inner, [inner])
 
+    @property
+    def file(self) -> str:
+        return f"{self.owner.split('.')[0]}.java"
+
+    @property
+    def spans(self) -> list[Span]:
+        return spans_in(self.lines)
+
     def java(self) -> Json:
-        return {"release": RELEASES[self.variant],
-                "file": f"java/util/concurrent/{self.owner.split('.')[0]}.java",
-                "lines": self.lines.split(), "comments": list(map(int, self.comments.split()))}
+        return java_place(RELEASES[self.variant], self.owner, self.lines) | {
+            "comments": list(map(int, self.comments.split()))}
 
     def counterpart(self, given: str, candidates: Iterable["Member"]) -> str | None:
         """`given` is a table's cell: a name, nothing for the same name, or "-" for none."""

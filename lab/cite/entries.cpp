@@ -3,13 +3,18 @@
 #include "embedded.hpp"
 
 namespace forkjoin::embedded {
-Files sourceMap();  // the JSON that source_map.py wrote
+Files sourceMap();  // the two files of JSON that source_map.py wrote
 }
 
 namespace fjlab::cite {
 
 const Json& sourceMap() {
   static const Json map = Json::parse(forkjoin::embedded::sourceMap().front().text);
+  return map;
+}
+
+const Json& details() {
+  static const Json map = Json::parse(forkjoin::embedded::sourceMap().back().text);
   return map;
 }
 

@@ -33,7 +33,8 @@ def marks_of(name: str, designs: list[Design]) -> list[tuple[Definition, int]]:
 
 def repaired(name: str, fault: Fault, designs: list[Design]) -> Json:
     marks = marks_of(name, designs)
-    excerpt = Definition.excerpt(*marks[0])
+    function, line = marks[0]
+    excerpt = function.excerpt((line, line))
     return {"title": f"{fault.title}, in JDK {fault.jdks.replace(', ', ' and ')}",
             "summary": prose(fault.cause), "repair": prose(fault.repair),
             "source": [{"name": part.name, "file": part.file, "first": number, "last": number}

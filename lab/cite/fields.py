@@ -2,29 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from lab.cite import invariants, later_jdks
 from lab.cite.design import Design, Member, Method
-from lab.cite.sources import ROOT, Definition, Json, Row, StaleMap, read_table
-from tools.project import read_tsv
+from lab.cite.sources import Definition, Json, Row, StaleMap, read_table
 
 # The types that hold what Java keeps in the pool or the worker. "" is no class.
 PARTS = ["TaskRing", "Ctl", "RunState", "ScanState", "EventCount", "ScanGuard", ""]
-ABSENT = read_tsv(ROOT / "conformance" / "checklists" / "members_elsewhere.tsv")
-NO_MEMBER = {
-    "class": "The class itself, outside its methods and fields. The manual's "
-             "docs/learn/mechanisms.md describes the design.",
-    "initializer": "It gives the class's static fields their values, when the class is first used.",
-}
-
-
-def java_only(member: Member) -> Row:
-    for row in ABSENT:
-        if row["variant"] in (member.variant, "both") and row["reason"].startswith("Java only") \
-                and any(fnmatchcase(member.full_name, each) for each in row["members"].split()):
-            return {"cpp": "-", "counterpart": "", "invariants": "", "summary": row["reason"] + "."}
-    raise StaleMap(f"fields.tsv has no row for {member.variant} {member.full_name}")
+INITIALIZER = "It gives the class's static fields their values, when the class is first used."
 
 
 def source_of(design: Design, member: Member, given: str) -> list[Definition]:
@@ -65,23 +50,36 @@ def field_entry(design: Design, member: Member, row: Row, members: list[Member])
             **later_jdks.names_of(design.variant, member.name)}
 
 
-def outline_entry(design: Design, member: Member) -> Json:
+def class_entry(design: Design, member: Member, row: Row, members: list[Member]) -> Json:
     classes = [each for home in member.homes for each in design.find(f"::{home}", "class")]
-    return {"kind": member.kind, "variant": design.variant, "name": member.full_name,
-            "summary": NO_MEMBER[member.kind], "java": member.java(),
-            "source": [each.place() for each in classes[:1] if member.kind == "class"]}
+    twins = [each.owner for each in members
+             if each.kind == "class" and each.variant != design.variant
+             and each.owner in (member.owner, row["counterpart"])]
+    return {"kind": "class", "variant": design.variant, "name": member.full_name,
+            "summary": row["summary"], "java": member.java(),
+            "source": [each.place() for each in classes[:1]],
+            "counterpart": twins[0] if twins else None}
 
 
 def entries(design: Design, members: list[Member]) -> Iterator[Json]:
+    """The class "*" stands for any, and the name "-" for the class itself."""
     rows = {(row["class"], name): row for row in read_table("fields.tsv", design.variant)
             for name in row["names"].split()}
+    # What is said of all of a class's methods is said of the class.
+    rows |= {(row["class"], "-"): row | {"counterpart": ""}
+             for row in read_table("methods.tsv", design.variant) if row["method"] == "*"}
     for member in design.members:
-        if member.kind in NO_MEMBER:
-            yield outline_entry(design, member)
+        if member.kind == "initializer":
+            yield {"kind": member.kind, "variant": design.variant, "name": member.full_name,
+                   "summary": INITIALIZER, "java": member.java(), "source": []}
         elif member.kind != "method":
-            row = rows.pop((member.owner, member.name), None) or java_only(member)
-            yield field_entry(design, member, row, members)
+            row = rows.pop((member.owner, member.name), None) or rows.get(("*", member.name))
+            if row is None:
+                raise StaleMap(f"fields.tsv has no row for {member.variant} {member.full_name}")
+            yield (class_entry if member.kind == "class" else field_entry)(
+                design, member, row, members)
     # The rows that are left are for what only the port has.
     for (owner, name), row in rows.items():
-        member = Member(design.variant, "field", owner, name, lines="", comments="")
-        yield field_entry(design, member, row, members)
+        if owner != "*":
+            member = Member(design.variant, "field", owner, name, lines="", comments="")
+            yield field_entry(design, member, row, members)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lab.cite.design import RELEASES, Design, Method, briefs
-from lab.cite.sources import EXCERPT_LINES, Definition, Json, StaleMap, lines_of, sources_in
+from lab.cite.sources import Definition, Json, StaleMap, lines_of, sources_in
+from lab.cite.statements import MOST_LINES
 
 ID = re.compile(r"\bJ[78]-[A-Z]+-\d+\b")
 DEFINITION = re.compile(rf"({ID.pattern}): ")
@@ -56,12 +57,12 @@ def excerpt_of(invariant: Invariant, design: Design, keepers: list[Method]) -> J
     """The function that defines it, or else the shortest to cite it, or else one that keeps it."""
     for each in design.functions:
         if each.file == invariant.file and each.lead <= invariant.line <= each.last:
-            return each.excerpt(max(invariant.line, each.first))
+            return each.excerpt((invariant.line, invariant.line))
     for each in sorted(design.functions, key=lambda function: len(function.code)):
         if invariant.id in each.comment + each.code:
-            return each.excerpt(each.line_with(invariant.id))
+            return each.excerpt(each.span_with(invariant.id))
     return min((method.source[0] for method in keepers),
-               key=lambda each: abs(each.last + 1 - each.first - EXCERPT_LINES)).excerpt()
+               key=lambda each: abs(each.last + 1 - each.first - MOST_LINES)).excerpt()
 
 
 def entries(design: Design) -> Iterator[Json]:

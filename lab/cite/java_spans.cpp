@@ -14,8 +14,11 @@ std::vector<JavaSpan> spansOf(const Json& entry) {
   const std::string file = javaFileOf(entry);
   std::vector<JavaSpan> spans;
   for (std::size_t i = 0; !file.empty() && i < entry["java"]["lines"].size(); ++i) {
-    const std::string lines = entry["java"]["lines"][i];
-    spans.push_back({&entry, file, entry["java"]["comments"][i], std::stoi(lines),
+    const Json& java = entry["java"];
+    const std::string lines = java["lines"][i];
+    const int first = std::stoi(lines);
+    spans.push_back({&entry, file,
+                     java.contains("comments") ? java["comments"][i].get<int>() : first, first,
                      std::stoi(lines.substr(lines.find('-') + 1))});
   }
   return spans;
@@ -24,6 +27,7 @@ std::vector<JavaSpan> spansOf(const Json& entry) {
 std::vector<JavaSpan> allSpansShortestFirst() {
   std::vector<JavaSpan> spans;
   for (const Json& entry : sourceMap()["entries"]) {
+    if (entry["kind"] == "term") continue;  // it has a line, but declares nothing
     for (const JavaSpan& span : spansOf(entry)) spans.push_back(span);
   }
   std::sort(spans.begin(), spans.end(), [](const JavaSpan& one, const JavaSpan& other) {

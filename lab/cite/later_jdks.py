@@ -7,13 +7,22 @@ import re
 from collections.abc import Iterable, Sequence
 
 from conformance.jdks import stored, verdicts
+from lab.cite.design import Member, java_place
 from lab.cite.sources import Json, StaleMap
 from tools import catalogue
+from tools.project import read_tsv
 
 RESULTS = stored.load()
 FAULTS = catalogue.faults()
 SCENARIOS = catalogue.scenarios()
 LATER = stored.later(RESULTS)
+LINES = read_tsv(catalogue.LATER_LINES)
+# Later JDKs have moved code between these.
+NEIGHBOURS = ("ForkJoinPool", "ForkJoinPool.WorkQueue", "ForkJoinTask")
+FAULT_VERDICTS = {"present": "is still there", "does not apply": "does not apply",
+                  "lead": "was seen only under a controlled scheduler"}
+DIFFERENCE_VERDICTS = {"varies": "the outcome varies from run to run",
+                       "API absent": "the scenario cannot run"}
 
 
 def listed(words: Sequence[str]) -> str:
@@ -26,35 +35,45 @@ def grouped(texts: dict[str, str]) -> str:
                      for text in dict.fromkeys(texts.values()))
 
 
-def fact(name: str, subject: str, holding: list[str], rest: str = "") -> Json:
-    where = f"still holds in {listed(holding)}" if holding else "is seen in no later JDK"
-    return {"id": name, "holdsIn": holding,
-            "text": f"{subject} {where}{f' ({rest})' if rest else ''}"}
+def sentences(clauses: dict[str, str]) -> str:
+    """Such as 'In JDK 11, this. In JDK 17 and 21, that.'"""
+    return " ".join(f"In JDK {listed([jdk for jdk in clauses if clauses[jdk] == text])}, {text}."
+                    for text in dict.fromkeys(clauses.values()))
+
+
+def fact(name: str, subject: str, holding: list[str], clauses: dict[str, str]) -> Json:
+    return {"id": name, "holdsIn": holding, "text": f"{subject} {sentences(clauses)}",
+            "byJdk": {jdk: f"{subject} {sentences({jdk: clauses[jdk]})}" for jdk in clauses}}
 
 
 def of_fault(name: str) -> list[Json]:
     cells = {jdk: RESULTS["faults"][name][jdk] for jdk in LATER}
     if all(cell["verdict"] == "not tested" for cell in cells.values()):
         return []
-    others = {jdk: "seen only under the scheduler" if cell["verdict"] == "lead"
-              else verdicts.in_words(FAULTS[name], jdk, cell)
-              for jdk, cell in cells.items() if cell["verdict"] != "present"}
-    return [fact(name, f"The fault {name}, \"{FAULTS[name].title}\",",
-                 [jdk for jdk in LATER if jdk not in others], grouped(others))]
+    clauses = {jdk: "the fault " + FAULT_VERDICTS.get(
+        cell["verdict"], f"was {verdicts.in_words(FAULTS[name], jdk, cell)}")
+        for jdk, cell in cells.items()}
+    return [fact(name, f"{name}: {FAULTS[name].title}.",
+                 [jdk for jdk in LATER if cells[jdk]["verdict"] == "present"], clauses)]
 
 
 def of_differences(variant: str, names: Iterable[str]) -> list[Json]:
     """A later JDK counts if it does in the row's scenario all that this design does."""
+    own, other = ("7", "8") if variant == "jdk7" else ("8", "7")
+    clauses = DIFFERENCE_VERDICTS | {
+        f"as {own}": f"JDK {own}'s behaviour still holds",
+        f"as {other}": f"JDK {own}'s behaviour does not hold, since the pool does what JDK "
+                       f"{other} does",
+        "neither": f"JDK {own}'s behaviour does not hold, and neither does JDK {other}'s"}
     found = []
     for name in names:
         row = RESULTS["differences"].get(name)
-        if row is None or not row[variant[-1]]["runs"]:
+        if row is None or not row[own]["runs"]:
             raise StaleMap(f"results.json has no measurement of {name} on {variant}")
         about = json.loads(SCENARIOS[name.lower()].read_text())["about"]
-        others = {jdk: row[jdk]["verdict"].replace("neither", "as neither 7 nor 8") for jdk in LATER
-                  if row[jdk]["verdict"] != f"as {variant[-1]}"}
-        found.append(fact(name, f"`{name}`: {about} JDK {variant[-1]}'s outcome",
-                          [jdk for jdk in LATER if jdk not in others], grouped(others)))
+        found.append(fact(name, f"`{name}`: {about}",
+                          [jdk for jdk in LATER if row[jdk]["verdict"] == f"as {own}"],
+                          {jdk: clauses[row[jdk]["verdict"]] for jdk in LATER}))
     return found
 
 
@@ -76,3 +95,19 @@ def names_of(variant: str, name: str) -> Json:
     cells = renamings().get(name, {}) if variant == "jdk8" else {}
     names = re.findall(r"(?<!inside )`(\w+)`", " ".join(cells.values()))
     return {"laterNames": sorted(set(names) - {name}), "successors": grouped(cells)}
+
+
+def places_of(member: Member, jdk: str) -> list[Json]:
+    """Where a later JDK has this member of JDK 8, under its own name or another."""
+    cell = renamings().get(member.name, {}).get(jdk)
+    names = re.findall(r"`(\w+)`", cell) if cell else [member.name]
+    found = []
+    for name in [member.name] if member.name in names else names:
+        rows = {row["class"]: row for row in LINES if row["name"] == name and row[jdk]
+                and (row["kind"] == "method") == (member.kind == "method")}
+        others = NEIGHBOURS if cell and member.owner in NEIGHBOURS else ()
+        owners = [each for each in (member.owner, *others) if each in rows]
+        found += [{"name": f"{owner}.{name}".removesuffix(".-"),
+                   "java": java_place(RESULTS["releases"][jdk], owner, rows[owner][jdk])}
+                  for owner in owners[:1]]
+    return found

@@ -3,12 +3,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 #include <sstream>
 #include <stdexcept>
 
 #include "cite/cite.hpp"
 #include "cite/java_spans.hpp"
+#include "cite/listing.hpp"
+#include "cite/other_names.hpp"
 #include "cite/query.hpp"
 #include "cite/suggestions.hpp"
 
@@ -26,13 +29,6 @@ Entries entriesWhere(const std::string& variant, Predicate isWanted) {
   return found;
 }
 
-// Keeps only those that are preferred, if any is.
-template <class Predicate>
-void prefer(Entries& entries, Predicate isPreferred) {
-  if (std::none_of(entries.begin(), entries.end(), isPreferred)) return;
-  std::erase_if(entries, [&](const Json& entry) { return !isPreferred(entry); });
-}
-
 template <class Predicate>
 bool anyPlace(const Json& entry, Predicate isWanted) {
   const auto isIn = [&](const char* key) {
@@ -41,31 +37,21 @@ bool anyPlace(const Json& entry, Predicate isWanted) {
   return isIn("source") || isIn("helpers");
 }
 
-// A class's name stands for its constructor, and an invariant needs no prefix.
+// An invariant needs no prefix.
 bool hasName(const Json& entry, const std::string& wanted) {
-  if (entry["kind"] == "class") return false;
+  if (entry["kind"] == "term") return false;
   const std::string name = '.' + normalized(textAt(entry, "name"));
-  return name.ends_with('.' + wanted) || name.ends_with('.' + wanted + ".<init>") ||
-         (entry["kind"] == "invariant" && name.substr(3) == wanted);
+  return name.ends_with('.' + wanted) || (entry["kind"] == "invariant" && name.substr(3) == wanted);
 }
 
-bool hasPart(const std::string& name, const std::string& part) {
-  return ('.' + normalized(name) + '.').find('.' + part + '.') != std::string::npos;
-}
-
-// Whether each class or namespace in front of the wanted name is one of `classes`, extends one of
-// them, or is a namespace of the port. `CompletableFuture.join` is no method of ours.
-bool isQualifiedBy(const std::string& wanted, const std::string& classes) {
-  std::string known = classes + ".forkjoin.fj.port.native.simulated.jdk7.jdk8";
-  if (hasPart(classes, "forkjoinpool")) known += ".pool";
-  if (hasPart(classes, "forkjointask")) {
-    known += ".task.RecursiveTask.RecursiveAction.CountedCompleter";
-  }
-  std::istringstream qualifiers(wanted.substr(0, wanted.rfind('.') + 1));
-  for (std::string each; std::getline(qualifiers, each, '.');) {
-    if (!each.empty() && !hasPart(known, each)) return false;
-  }
-  return true;
+bool isTerm(const Json& entry, const std::string& wanted) {
+  if (entry["kind"] != "term") return false;
+  const auto isWanted = [&](const Json& name) {
+    return lastPartOf(normalized(name.get<std::string>())) == lastPartOf(wanted);
+  };
+  return (isWanted(entry["name"]) ||
+          std::any_of(entry["otherNames"].begin(), entry["otherNames"].end(), isWanted)) &&
+         isQualifiedBy(wanted, "ForkJoinPool.ctl.U.Unsafe.ThreadLocalRandom.sun.@sun.misc");
 }
 
 bool hasFunction(const Json& entry, const std::string& wanted) {
@@ -84,14 +70,8 @@ bool hasLaterName(const Json& entry, const std::string& wanted) {
   });
 }
 
-// For one that has no constructor, such as an interface.
-bool isClassNamed(const Json& entry, const std::string& wanted) {
-  return entry["kind"] == "class" &&
-         ('.' + normalized(textAt(entry, "name"))).ends_with('.' + wanted);
-}
-
 Entries named(const std::string& variant, const std::string& wanted) {
-  for (const auto matches : {hasName, hasFunction, hasLaterName, isClassNamed}) {
+  for (const auto matches : {hasName, isTerm, hasFunction, hasLaterName}) {
     Entries found = entriesWhere(variant, [&](const Json& each) { return matches(each, wanted); });
     if (!found.empty()) return found;
   }
@@ -107,8 +87,7 @@ Entries byName(const std::string& variant, const Query& query, const std::string
   prefer(found, [&](const Json& entry) { return (entry["kind"] == "topic") == hasSeveralWords; });
   prefer(found, [&](const Json& entry) {
     const std::string name = entry["name"];
-    return !entry["source"].empty() &&
-           text.find(lastPartOf(name.substr(0, name.find(".<init>")))) != std::string::npos;
+    return !entry["source"].empty() && text.find(lastPartOf(name)) != std::string::npos;
   });
   Entries ported;
   Entries others;
@@ -135,6 +114,7 @@ Entries atJavaLine(const std::string& variant, const Query& query) {
     entry["note"] =
         fmt::format("Line {} of {} is {} this {}.", query.line, releaseOf(entry),
                     query.line < span->first ? "in the text above" : "in", textAt(entry, "kind"));
+    pointAtJavaLine(entry, query.line);
     if (entry["kind"] == "method" && query.line >= span->first) {
       std::rotate(found.begin() + inMethods++, found.end() - 1, found.end());
     }
@@ -143,13 +123,16 @@ Entries atJavaLine(const std::string& variant, const Query& query) {
 }
 
 Entries atCppLine(const std::string& variant, const Query& query) {
-  return entriesWhere(variant, [&](const Json& entry) {
+  Entries found = entriesWhere(variant, [&](const Json& entry) {
     const auto hasLine = [&](const Json& place) {
       return ('/' + textAt(place, "file")).ends_with('/' + query.file) &&
              place["first"] <= query.line && place["last"] >= query.line;
     };
-    return entry["kind"] != "class" && entry["kind"] != "topic" && anyPlace(entry, hasLine);
+    const Json& kind = entry["kind"];
+    return kind != "class" && kind != "topic" && kind != "term" && anyPlace(entry, hasLine);
   });
+  for (Json& entry : found) pointAtCppLine(entry, query.file, query.line);
+  return found;
 }
 
 // Such as `ForkJoinPool$1.run` or `access$000`.
@@ -187,6 +170,7 @@ Entries ofFrame(const std::string& variant, const Query& query) {
           fmt::format("Line {} of {} is {}.", query.line, releaseOf(entry),
                       hasLine(entry) ? "in this " + textAt(entry, "kind")
                                      : "elsewhere, so the frame may be from another release");
+      pointAtJavaLine(entry, query.line);
     }
   }
   return found;
@@ -247,6 +231,25 @@ std::string adviceFor(const std::string& variant, const std::string& text) {
          "--list' the members";
 }
 
+// `synchronized` is a word of the code under review, and `Synchronized` a class of the port.
+Entries beyondTheJava(const std::string& variant, const std::vector<std::string>& lines) {
+  if (lines.size() > 1) return topicsOfCode(fmt::format("{}", fmt::join(lines, " ")));
+  const std::string& text = lines.front();
+  const Query query(text);
+  if (!query.file.empty() || query.name.empty() || !matches("", text).empty()) return {};
+
+  const bool isOneName = text.find_first_of(" ;") == std::string::npos;
+  const bool looksLikeCpp =
+      text.find("::") != std::string::npos || std::isupper(text.front() & 0xff) != 0;
+  Entries cued = isOneName ? topicsCuedBy(text) : Entries();
+  if (Entries own = cppNamed(variant, text); !own.empty() && (looksLikeCpp || cued.empty())) {
+    return own;
+  }
+  // `CompletableFuture.join` is to be refused, and not taken for a piece of code.
+  if (isOneName && !named(variant, lastPartOf(query.name)).empty()) return {};
+  return cued.empty() ? topicsOfCode(text) : cued;
+}
+
 Json& addOnce(Entries& entries, const Json& entry) {
   const auto isSame = [&](const Json& other) {
     return other["name"] == entry["name"] && other["variant"] == entry["variant"] &&
@@ -288,11 +291,31 @@ Entries lookUp(const std::string& variant, const std::string& text) {
     for (const Json& entry : matches(variant, line))
       addOnce(found, entry)["askedAs"].push_back(line);
   }
+  if (found.empty()) found = beyondTheJava(variant, lines);
+  for (Json& entry : found) entry.emplace("askedAs", lines);
   if (!found.empty()) return found;
-  if (lines.size() > 1) throw std::invalid_argument("none of those lines is a frame of the pool");
+  if (lines.size() > 1) {
+    throw std::invalid_argument(
+        "none of those lines is a frame of the pool, or has a word that leads to a topic");
+  }
   throw std::invalid_argument(fmt::format("{} '{:.200}'; {}",
                                           variant.empty() ? "there is no" : variant + " has no",
                                           lines.front(), adviceFor(variant, lines.front())));
+}
+
+Entries lookUpTopics(const std::string& variant, const std::string& text) {
+  Entries topics = entriesWhere(variant, [name = Query(text).name](const Json& entry) {
+    return entry["kind"] == "topic" && hasName(entry, name);
+  });
+  if (topics.empty()) topics = topicsOfCode(text);
+  if (!topics.empty()) return topics;
+
+  const Json other = lookUp(variant, text).front();
+  const std::vector<std::string> related = topicsAbout(other);
+  throw std::invalid_argument(
+      fmt::format("--for needs a review topic, which {} is not; {}", textAt(other, "name"),
+                  related.empty() ? "'fjlab cite --list' shows them"
+                                  : fmt::format("try {}", fmt::join(related, " or "))));
 }
 
 Entries withCounterparts(const Entries& entries) {

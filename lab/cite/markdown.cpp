@@ -2,64 +2,37 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <limits>
+#include <algorithm>
 
 #include "cite/cite.hpp"
+#include "cite/columns.hpp"
+#include "cite/listing.hpp"
+#include "cite/places.hpp"
 
 namespace fjlab::cite {
 namespace {
 
 constexpr std::size_t kMostInAList = 6;
 constexpr const char* kSubItem = "\n  - ";
+// In a terminal this wide, so few lines wrap that two designs still read well side by side.
+constexpr std::size_t kWideTerminal = 160;
 
-// Empty if there is no such list.
-template <class Format>
-std::string joined(const Json& object, const char* key, const char* separator, Format format,
-                   std::size_t most = std::numeric_limits<std::size_t>::max()) {
-  const Json items = object.value(key, Json::array());
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    text += i == 0 ? "" : separator;
-    if (i == most) return text + fmt::format("and {} more", items.size() - most);
-    text += format(items[i]);
-  }
-  return text;
-}
-
-// Leaves out those that are empty.
-std::string joined(std::vector<std::string> texts, const char* separator) {
-  std::erase(texts, "");
-  return fmt::format("{}", fmt::join(texts, separator));
-}
-
-std::string plain(const Json& text) { return text; }
 std::string asCode(const Json& text) { return fmt::format("`{}`", plain(text)); }
 std::string commandText(const Json& words) { return fmt::format("`fjlab {}`", plain(words)); }
-
-std::string placeText(const Json& place) {
-  const int first = place.contains("line") ? place["line"] : place["first"];
-  const int last = place.value("last", first);
-  std::string text = fmt::format("`{}:{}{}`", textAt(place, "file"), first,
-                                 last == first ? "" : fmt::format("-{}", last));
-  return place.contains("url") ? fmt::format("[{}]({})", text, textAt(place, "url")) : text;
-}
 
 std::string namedPlace(const Json& place) {
   return fmt::format("`{}` ({})", textAt(place, "name"), placeText(place));
 }
 
-std::string javaText(const Json& citation) {
-  const Json java = citation.value("java", Json());
-  if (java.is_null()) return "";
-  return fmt::format("OpenJDK {}, `{}:{}`", textAt(java, "release"), textAt(java, "file"),
-                     joined(java, "lines", ", ", plain));
-}
-
 std::string nameOf(const Json& citation) {
-  if (!citation.value("java", Json()).is_object() && citation.value("kind", "") != "field") {
+  const std::string kind = textAt(citation, "kind");
+  const std::string variant = textAt(citation, "variant");
+  if (!citation.value("java", Json()).is_object() && kind != "field" && kind != "term" &&
+      kind != "C++ name") {
     return textAt(citation, "name");
   }
-  return fmt::format("JDK {} `{}`", textAt(citation, "variant").back(), textAt(citation, "name"));
+  return fmt::format("{}`{}`", variant.empty() ? "" : fmt::format("JDK {} ", variant.back()),
+                     textAt(citation, "name"));
 }
 
 std::string mention(const Json& other) {
@@ -69,30 +42,86 @@ std::string mention(const Json& other) {
 }
 
 bool isLeftOut(const Json& citation) {
-  return citation["source"].empty() && citation["kind"] != "fault" && citation["kind"] != "class";
+  const Json& kind = citation["kind"];
+  return citation["source"].empty() && (kind == "method" || kind == "field" || kind == "constant");
 }
 
 std::string headline(const Json& citation) {
   const std::string title = textAt(citation, "title");
-  return fmt::format("**{}**{}: {}{}", nameOf(citation), title.empty() ? "" : " (" + title + ")",
-                     isLeftOut(citation) ? "Not ported. " : "", textAt(citation, "summary"));
+  return fmt::format("**{}**{}: {}", nameOf(citation), title.empty() ? "" : " (" + title + ")",
+                     textAt(citation, "summary"));
 }
 
-std::string labelled(const std::string& label, const std::string& content) {
-  return content.empty() ? "" : label + content;
+// Where the later JDK that was asked for has it.
+std::string laterPlacesText(const Json& citation, const View& view) {
+  if (!citation.contains("laterPlaces")) return "";
+  const std::string places = joined(citation, "laterPlaces", " and ", [](const Json& place) {
+    return fmt::format("`{}` ({})", textAt(place, "name"), javaText(place));
+  });
+  return places.empty() ? fmt::format("No counterpart is known in JDK {}.", view.jdk)
+                        : fmt::format("In JDK {}, see {}.", view.jdk, places);
 }
 
-std::string excerptText(const Json& citation) {
-  const Json excerpt = citation.value("excerpt", Json());
-  if (excerpt.is_null()) return "";
-  return fmt::format("```cpp\n// {}:{}{}\n{}\n```", textAt(excerpt, "file"),
-                     excerpt["first"].get<int>(), excerpt["isWhole"] == true ? "" : ", in part",
-                     textAt(excerpt, "text"));
+std::string cueText(const Json& citation) {
+  if (!citation.contains("cue")) return "";
+  return fmt::format(
+      "`{}` leads to this topic. Whether the code has the mistake is yours to judge.",
+      textAt(citation, "cue"));
 }
 
-std::string laterText(const Json& fact) { return textAt(fact, "text") + '.'; }
+// All that comes before the code.
+std::string proseOf(const Json& citation, const View& view) {
+  const bool isTopic = citation["kind"] == "topic";
+  return joined(
+      {headline(citation), labelled("- ", joined(citation, "cases", "\n- ", plain)),
+       textAt(citation, "note"), cueText(citation),
+       joined({isTopic ? proofOf(citation, view) : laterPlacesText(citation, view),
+               textAt(citation, "verdict")},
+              " "),
+       labelled("Instead: ", textAt(citation, "instead")),
+       labelled("With this library: ", textAt(citation, "inCpp")), textAt(citation, "repair")},
+      "\n\n");
+}
 
-std::string itemsOf(const Json& citation) {
+std::string codeOf(const Json& citation, const View& view) {
+  if (view.java != nullptr && !citation["listing"].empty()) {
+    return fmt::format("```text\n{}```", javaBesideCpp(citation, view.width));
+  }
+  const std::vector<std::string> lines = cppLinesOf(citation);
+  return lines.empty() ? "" : fmt::format("```cpp\n{}\n```", fmt::join(lines, "\n"));
+}
+
+std::string accessText(const Json& citation) {
+  const Json access = citation.value("access", Json());
+  if (access.is_null()) return "";
+  return joined(access, "source", ", ", placeText) + "; " + javaText(access);
+}
+
+class Items {
+ public:
+  explicit Items(const Json& citation) : citation_(citation) {}
+
+  void add(const std::string& label, const std::string& content) {
+    items_.push_back(labelled("- " + label + ": ", content));
+  }
+  template <class Format>
+  void addInline(const std::string& label, const char* key, Format format) {
+    add(label, joined(citation_, key, ", ", format));
+  }
+  template <class Format>
+  void addList(const std::string& label, const char* key, Format format, std::size_t most) {
+    items_.push_back(
+        labelled("- " + label + ':' + kSubItem, joined(citation_, key, kSubItem, format, most)));
+  }
+  [[nodiscard]] std::string text() const { return joined(items_, "\n"); }
+
+ private:
+  const Json& citation_;
+  std::vector<std::string> items_;
+};
+
+// What guards the code, which only a full citation lists.
+void addGuards(Items& items, const Json& citation, std::size_t most) {
   const auto invariant = [](const Json& each) {
     return fmt::format("{} ({}): {}", textAt(each, "id"), placeText(each), textAt(each, "text"));
   };
@@ -100,63 +129,106 @@ std::string itemsOf(const Json& citation) {
     return fmt::format("`{}`: {}. {}.", textAt(each, "name"), textAt(each, "change"),
                        textAt(each, "why"));
   };
-  std::vector<std::string> items;
-  const auto add = [&](const std::string& label, const std::string& content) {
-    items.push_back(labelled("- " + label + ": ", content));
-  };
-  const auto addList = [&](const std::string& label, const char* key, const auto& format) {
-    items.push_back(labelled("- " + label + ':' + kSubItem,
-                             joined(citation, key, kSubItem, format, kMostInAList)));
-  };
-  const Json& kind = citation["kind"];
-  const bool isVariable = kind == "field" || kind == "constant";
+  items.addList("Invariants", "invariants", invariant, most);
+  items.addList(fmt::format("Tests that run it ({} of {})", citation.value("tests", Json()).size(),
+                            citation.value("testCount", 0)),
+                "tests", namedPlace, most);
+  items.addInline("Scenarios that reach it", "scenarios", asCode);
+  items.addList("Mutants", "mutants", mutant, most);
+}
 
-  add("C++", joined(citation, "source", ", ", placeText));
-  add("Its helpers", joined(citation, "helpers", ", ", namedPlace));
-  add("Java", javaText(citation));
+std::string itemsOf(const Json& citation, const View& view) {
+  const std::size_t most = view.isFull ? std::string::npos : kMostInAList;
+  const Json& kind = citation["kind"];
+  Items items(citation);
+  items.add("That line's shared access", accessText(citation));
+  if (kind != "topic") items.addInline("C++", "source", placeText);
+  if (isLeftOut(citation)) items.add("C++", "not ported");
+  items.addInline("Its helpers", "helpers", namedPlace);
+  items.add("Java", javaText(citation));
   if (!citation["counterpart"].is_null()) {
-    add("Counterpart", mention(citation["counterpart"]));
+    items.add("Counterpart", mention(citation["counterpart"]));
   } else if (kind == "method" && !isLeftOut(citation)) {
-    add("Counterpart", "none");
+    items.add("Counterpart", "none");
   }
-  addList(isVariable            ? "Named in"
-          : kind == "invariant" ? "Kept by"
-                                : "Responsible",
-          "methods", mention);
-  addList("Invariants", "invariants", invariant);
-  add("Repairs, outside exact mode", joined(citation, "repairs", ", ", plain));
-  add("See it",
-      joined({joined(citation, "commands", ", ", commandText), textAt(citation, "shows")}, ". "));
+  items.addList(kind == "field" || kind == "constant" ? "Named in"
+                : kind == "term"                      ? "Used in"
+                : kind == "invariant"                 ? "Kept by"
+                                                      : "Responsible",
+                "methods", mention, most);
+  items.addInline("Repairs, outside exact mode", "repairs", plain);
+  items.addInline("Review topics", "topics", asCode);
+  const std::string commands = joined(citation, "commands", ", ", commandText);
+  items.add("See it", joined({commands, textAt(citation, "shows")}, ". "));
   if (const std::string example = textAt(citation, "example"); !example.empty()) {
-    add("In plain Java", asCode(example));
+    items.add("In plain Java", asCode(example));
   }
-  addList("Later JDKs", "laterJdks", laterText);
-  add("In its place in later JDKs", textAt(citation, "successors"));
-  addList(fmt::format("Tests that run it ({} of {})", citation.value("tests", Json()).size(),
-                      citation.value("testCount", 0)),
-          "tests", namedPlace);
-  add("Scenarios that reach it", joined(citation, "scenarios", ", ", asCode, kMostInAList));
-  addList("Mutants", "mutants", mutant);
-  return joined(items, "\n");
+  // A topic's verdict has said this already.
+  if (view.jdk.empty() && (kind != "topic" || view.isFull)) {
+    const auto text = [](const Json& fact) { return textAt(fact, "text"); };
+    items.addList("Later JDKs", "laterJdks", text, most);
+    items.add("In its place in later JDKs", textAt(citation, "successors"));
+  }
+  if (view.isFull) {
+    addGuards(items, citation, most);
+  } else {
+    items.addInline("Invariants", "invariants",
+                    [](const Json& each) { return textAt(each, "id"); });
+  }
+  return items.text();
+}
+
+std::string topicInOneLine(const Json& citation, const View& view) {
+  const bool isComment = !view.reader.empty();
+  const bool asksForOneJdk = !view.jdk.empty() || view.variant == "jdk7";
+  return joined(
+      {isComment ? textAt(citation, "summary") : headline(citation),
+       joined(citation, "cases", " ", plain), proofOf(citation, view),
+       asksForOneJdk ? textAt(citation, "verdict") : "", "Instead: " + textAt(citation, "instead"),
+       isComment ? "" : '(' + joined(citation, "commands", ", ", commandText) + ')'},
+      " ");
 }
 
 }  // namespace
 
-std::string toMarkdown(const Json& citation) {
-  return joined({headline(citation), textAt(citation, "note"),
-                 labelled("Instead: ", textAt(citation, "instead")), textAt(citation, "repair"),
-                 excerptText(citation), itemsOf(citation)},
+std::string toMarkdown(const Json& citation, const View& view) {
+  return joined({proseOf(citation, view), codeOf(citation, view), itemsOf(citation, view)},
                 "\n\n") +
          '\n';
 }
 
-std::string toOneLine(const Json& citation) {
-  const Json& places = citation["source"];
+std::string toColumns(const Json& older, const Json& newer, const View& view) {
+  const std::vector<std::string> left = cppLinesOf(older);
+  const std::vector<std::string> right = cppLinesOf(newer);
+  std::vector<Cells> rows(std::max(left.size(), right.size()));
+  for (std::size_t i = 0; i < left.size(); ++i) rows[i].left = left[i];
+  for (std::size_t i = 0; i < right.size(); ++i) rows[i].right = right[i];
+
+  const bool arePair = older["variant"] != newer["variant"] &&
+                       textAt(older["counterpart"], "name") == textAt(newer, "name");
+  const bool hasRoom = view.width >= std::min(widthOf(rows), kWideTerminal);
+  if (!arePair || !hasRoom || left.empty() || right.empty() || view.java != nullptr) return "";
+  return joined({proseOf(older, view), proseOf(newer, view),
+                 fmt::format("```text\n{}```", inColumns(rows, view.width)), nameOf(older) + ':',
+                 itemsOf(older, view), nameOf(newer) + ':', itemsOf(newer, view)},
+                "\n\n") +
+         '\n';
+}
+
+std::string toOneLine(const Json& citation, const View& view) {
+  if (citation["kind"] == "topic") return topicInOneLine(citation, view);
+  if (!view.jdk.empty()) {
+    return joined({headline(citation), laterPlacesText(citation, view), citation["verdict"]}, " ");
+  }
+  // The line that was named, if it makes an access. What has no Java goes by its first method.
+  const Json access = citation.value("access", Json());
+  const Json& cited = access.is_null() ? citation : access;
   const Json commands = citation.value("commands", Json());
   const Json methods = citation.value("methods", Json());
-  const Json& inJava = citation.contains("java") || methods.empty() ? citation : methods.front();
   const std::string references =
-      joined({places.empty() ? "" : placeText(places.front()), javaText(inJava),
+      joined({cited["source"].empty() ? "" : placeText(cited["source"].front()),
+              isLeftOut(citation) ? "not ported" : "",
+              javaText(cited.contains("java") || methods.empty() ? cited : methods.front()),
               commands.empty() ? "" : commandText(commands.front())},
              "; ");
   return joined({headline(citation), textAt(citation, "note"),

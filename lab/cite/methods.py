@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lab.cite import exercised, invariants, later_jdks
 from lab.cite.design import Design, Member, Method
-from lab.cite.sources import REPAIR, Json
+from lab.cite.sources import REPAIR, Json, Row, read_table
 from tools import catalogue
 
 
@@ -12,15 +12,25 @@ def repairs_in(method: Method) -> list[str]:
     return sorted({name for part in method.parts for name in REPAIR.findall(part.code)})
 
 
+def excerpt_of(method: Method, point: Row | None) -> Json | None:
+    """Its point, in whichever part has that, or else its start. A test finds a lost point."""
+    for part in method.parts:
+        if point and (span := part.span_with(point["from"], point["to"])):
+            return part.excerpt(span)
+    return method.source[0].excerpt() if method.source else None
+
+
 def entries(design: Design, members: list[Member]) -> Iterator[Json]:
     mutants = catalogue.mutants()
     suite = exercised.Suite(design.variant)
+    points = {(row["class"], row["method"]): row
+              for row in read_table("points.tsv", design.variant)}
     for method in design.methods:
         member, row = method.member, method.row
         count, tests = suite.tests_of(method)
         yield {
             "kind": "method", **method.brief(), "summary": row["summary"],
-            "excerpt": method.source[0].excerpt() if method.source else None,
+            "excerpt": excerpt_of(method, points.get((member.owner, member.name))),
             "helpers": [each.place() for each in method.helpers],
             "counterpart": member.counterpart(row["counterpart"], members),
             "invariants": [each._asdict() for each in invariants.of_method(method)],

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <limits>
+#include <sstream>
 
 namespace fjlab::cite {
 namespace {
@@ -37,6 +38,10 @@ std::string withoutSurroundings(std::string_view text) {
   return mark == kNowhere || mark == 0 ? name : std::string(last);
 }
 
+bool hasPart(const std::string& name, const std::string& part) {
+  return ('.' + normalized(name) + '.').find('.' + part + '.') != std::string::npos;
+}
+
 }  // namespace
 
 std::string lowerCase(std::string_view text) {
@@ -59,6 +64,19 @@ std::string normalized(std::string_view name) {
     }
   }
   return plain;
+}
+
+bool isQualifiedBy(const std::string& wanted, const std::string& classes) {
+  std::string known = classes + ".forkjoin.fj.port.native.simulated.jdk7.jdk8";
+  if (hasPart(classes, "forkjoinpool")) known += ".pool";
+  if (hasPart(classes, "forkjointask")) {
+    known += ".task.RecursiveTask.RecursiveAction.CountedCompleter";
+  }
+  std::istringstream qualifiers(wanted.substr(0, wanted.rfind('.') + 1));
+  for (std::string each; std::getline(qualifiers, each, '.');) {
+    if (!each.empty() && !hasPart(known, each)) return false;
+  }
+  return true;
 }
 
 Query::Query(std::string_view text) {

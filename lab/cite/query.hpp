@@ -20,6 +20,10 @@ struct Query {
 // `blocking-io` and `Blocking IO`.
 std::string normalized(std::string_view name);
 
+// Whether each class or namespace in front of the wanted name is one of `classes`, extends one of
+// them, or is a namespace of the port. `CompletableFuture.join` is no method of ours.
+bool isQualifiedBy(const std::string& wanted, const std::string& classes);
+
 std::string lowerCase(std::string_view text);
 std::string lastPartOf(const std::string& name);
 

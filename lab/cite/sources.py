@@ -6,12 +6,13 @@ import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lab.cite import statements
 from lab.cite.outline import declarations
+from lab.cite.statements import Lines, Span
 from tools.project import read_tsv
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-EXCERPT_LINES = 12
 REPAIR = re.compile(r"Repair (K\d+)")
 
 Row = dict[str, str]
@@ -33,7 +34,8 @@ class Definition(NamedTuple):
 
     @property
     def comment(self) -> str:
-        return "\n".join(lines_of(self.file)[self.lead - 1:self.first - 1])
+        return "\n".join(line for line in lines_of(self.file)[self.lead - 1:self.first - 1]
+                         if line.lstrip().startswith("//"))
 
     @property
     def code(self) -> str:
@@ -43,24 +45,31 @@ class Definition(NamedTuple):
         return {"name": self.name, "class": self.owner, "file": self.file, "first": self.first,
                 "last": self.last}
 
-    def excerpt(self, around: int | None = None) -> Json:
-        """Its start, or else the lines that lead up to one line and follow it."""
-        first = self.lead if self.kind == "variable" else self.first
-        if around is not None:
-            first = max(self.first, min(around - 3, self.last + 1 - EXCERPT_LINES))
-        lines = lines_of(self.file)
-        last = min(self.last, first + EXCERPT_LINES - 1)
-        while lines[first - 1].strip() in ("", "}"):
-            first += 1
-        while not lines[last - 1]:
-            last -= 1
-        return {"file": self.file, "first": first, "last": last,
-                "isWhole": first <= self.first and last == self.last,
-                "text": textwrap.dedent("\n".join(lines[first - 1:last]))}
+    def window(self, point: Span | None = None) -> Span:
+        """The whole statements around a point, or else those with which it begins."""
+        if self.kind == "variable":
+            return self.lead, self.last
+        lines, whole = lines_of(self.file), (self.first, self.last)
+        start, end = next(statements.bodies_of(lines, whole), whole)
+        first, last = (min(max(line, start), end) for line in point or (start, start))
+        return statements.around(lines, whole, (first, last))
 
-    def line_with(self, text: str) -> int | None:
-        return next((number for number, line in enumerate(self.code.split("\n"), self.first)
-                     if text in line), None)
+    def excerpt(self, point: Span | None = None) -> Json:
+        first, last = self.window(point)
+        return {"file": self.file, "first": first, "last": last, "function": self.name,
+                "isWhole": first <= self.first and last == self.last,
+                "text": textwrap.dedent("\n".join(lines_of(self.file)[first - 1:last]))}
+
+    def line_with(self, text: str, start: int = 0) -> int | None:
+        lines = lines_of(self.file)
+        return next((number for number in range(max(start, self.first), self.last + 1)
+                     if text in lines[number - 1]), None)
+
+    def span_with(self, opening: str, closing: str = "") -> Span | None:
+        """From the line with one text to the next with the other."""
+        first = self.line_with(opening)
+        last = first and self.line_with(closing, first)
+        return (first, last) if first and last else None
 
 
 def read_table(name: str | Path, variant: str) -> list[Row]:
@@ -68,8 +77,8 @@ def read_table(name: str | Path, variant: str) -> list[Row]:
 
 
 @functools.cache
-def lines_of(file: str) -> list[str]:
-    return (ROOT / file).read_text(encoding="utf-8-sig").splitlines()
+def lines_of(file: str) -> Lines:
+    return tuple((ROOT / file).read_text(encoding="utf-8-sig").splitlines())
 
 
 def sources_in(folder: str) -> list[str]:
@@ -83,7 +92,7 @@ def definitions_in(folder: str) -> list[Definition]:
         lines = lines_of(file)
         for kind, owner, name, first, last in declarations("\n".join(lines)):
             lead = first
-            while lines[lead - 2].lstrip().startswith("//"):
+            while lines[lead - 2].lstrip().startswith(("//", "template <")):
                 lead -= 1
             found.append(Definition(kind, owner, name, file, first, last, lead))
     return found

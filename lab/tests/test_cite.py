@@ -5,35 +5,22 @@ import re
 from typing import Any
 
 from conformance.jdks import stored
-from lab.tests.fjlab_case import FjlabCase
+from lab.tests.cite_case import VARIANTS, CiteCase, lines_of
 from tools.catalogue import JAVA_LINES
 from tools.project import ROOT, read_tsv
 
-VARIANTS = ("jdk7", "jdk8")
 PACKAGE = "java.util.concurrent."
-
-
-def lines_of(file: str) -> list[str]:
-    return (ROOT / file).read_text().splitlines()
-
-
-class CiteCase(FjlabCase):
-    def citations(self, *arguments: str) -> Any:
-        return self.report("cite", *arguments)["citations"]
-
-    def cite(self, *arguments: str) -> Any:
-        [citation] = self.citations(*arguments)
-        return citation
-
-    def names(self, *arguments: str) -> list[str]:
-        return [each["name"] for each in self.citations(*arguments)]
 
 
 class Wording(CiteCase):
     def test_the_text_is_the_golden_one(self) -> None:
         """Places in the C++ and its excerpts are left out, since any edit there moves them."""
-        text = "".join(self.fjlab("cite", "jdk8", *words.split()).stdout + "\n" for words in (
-            "ForkJoinPool.java:1086", "blocking-io", "K9", "writeObject", "SQMASK --short"))
+        text = "".join(self.fjlab("cite", *words.split()).stdout + "\n" for words in (
+            "jdk8 ForkJoinPool.java:1104", "jdk8 tryRemoveAndExec --full", "blocking-io", "K9",
+            "jdk8 writeObject", "jdk8 SQMASK --short", "jdk7 blocking-io --short",
+            "lock-across-join --for java", "common-pool --for java --jdk 17",
+            "jdk8 tryRemoveAndExec --jdk 17 --short"))
+        text = re.sub(r"(?<=\]\()https://github.com/openjdk/[^#]*", "JAVA", text)
         text = re.sub(r"\[?`[\w/.]+pp:[\d-]+`(\]\(\S+?\))?", "PLACE", text)
         text = text.replace(", PLACE", "")
         text = re.sub(r"```cpp\n// \S+pp:\d+.*?```", "EXCERPT", text, flags=re.S)
@@ -45,7 +32,7 @@ class Methods(CiteCase):
     def test_a_citation_has_both_sources_the_counterpart_and_what_guards_it(self) -> None:
         citation = self.cite("JDK8", "workqueue::tryRemoveAndExec()")
         self.assertEqual(citation["java"]["lines"], ["1086-1123"])
-        self.assertIn("::tryRemoveAndExec(", citation["excerpt"]["text"])
+        self.assertIn("EmptyTask", citation["excerpt"]["text"])
         self.assertEqual(citation["counterpart"]["name"], "ForkJoinWorkerThread.localHelpJoinTask")
         self.assertIn("J8-DEQUE-3", [each["id"] for each in citation["invariants"]])
         self.assertIn("join_buried", citation["scenarios"])
@@ -109,7 +96,10 @@ class Everything(CiteCase):
             excerpt = citation["excerpt"]
             quoted = lines_of(excerpt["file"])[excerpt["first"] - 1:excerpt["last"]]
             self.assertEqual(excerpt["text"].split(), " ".join(quoted).split())
-            self.assertIn(len(quoted), range(1, 13))
+            self.assertIn(len(quoted), range(1, 27))
+            code = re.sub(r'"[^"]*"|//.*', "", excerpt["text"]).strip()
+            self.assertEqual([*map(code.count, "({")], [*map(code.count, ")}")], "a cut statement")
+            self.assertRegex(code, "[;}]$")
 
     def check_all_resolve(self, variant: list[str], names: list[str]) -> Any:
         citations = self.cited_by(variant, names)
@@ -180,12 +170,57 @@ class Naming(CiteCase):
     def test_spelling_settles_a_tie(self) -> None:
         self.assertEqual(self.names("COMMON-POOL"), ["common-pool"])
         self.assertEqual(self.names("commonpool"), ["ForkJoinPool.commonPool"])
-        self.assertEqual(self.names("WorkQueue"), ["ForkJoinPool.WorkQueue.<init>"])
+        self.assertEqual(self.names("WorkQueue"), ["ForkJoinPool.WorkQueue"])
         self.assertEqual(self.names("jdk8", "ctl"), ["ForkJoinPool.ctl"])
         self.assertEqual(self.names("jdk8", "CTL"), ["ForkJoinPool.ctl", "ForkJoinPool.CTL"])
 
-    def test_a_class_without_a_constructor_is_found_by_its_name(self) -> None:
-        self.assertEqual(self.names("jdk8", "ManagedBlocker"), ["ForkJoinPool.ManagedBlocker"])
+    def test_a_class_is_described_and_not_its_constructor(self) -> None:
+        for variant in VARIANTS:
+            names = [row["class"] for row in read_tsv(JAVA_LINES)
+                     if (row["jdk"], row["kind"]) == (variant[-1], "class")]
+            classes = [each for each in self.citations(variant, "\n".join(names))
+                       if each["kind"] == "class"]
+            self.assertEqual([each["name"] for each in classes], names)
+        self.assertIn("thieves take at `base`", self.cite("jdk8", "WorkQueue")["summary"])
+        self.assertEqual(self.cite("jdk8", "WorkQueue.<init>")["kind"], "method")
+
+    def test_the_javas_own_words_resolve(self) -> None:
+        for word, place in (("checkSum", "Stability"), ("oldSum", "Stability"),
+                            ("nbusy", "countBusyWorkersTwice"), ("ABA", "withTopWaiter"),
+                            ("ThreadLocalRandom.getProbe()", "getProbe"),
+                            ("U.putOrderedObject", "putOrdered"), ("@Contended", "kContended"),
+                            ("@sun.misc.Contended", "kContended")):
+            self.assertEqual(self.cite("jdk8", word)["source"][0]["name"], place, word)
+        self.assertIn("byte offset", self.citations("jdk8", "ASHIFT")[0]["summary"])
+
+    def test_each_part_of_ctl_that_decode_prints_resolves(self) -> None:
+        for variant in VARIANTS:
+            parts = re.findall(r"^  [\d-]+ +(\w+)", self.fjlab("decode", variant, "ctl", 1).stdout,
+                               re.M)
+            self.assertEqual(len(parts), 5)
+            for part in parts:
+                self.assertEqual(self.cite(variant, part)["name"].split(".")[-1], part)
+
+    def test_the_librarys_own_names_resolve(self) -> None:
+        for words, file in (("fj::parallelFor", "parallel.hpp"), ("TaskGroup", "task_group.hpp"),
+                            ("forkjoin::jdk8::isCancelled", "scope.hpp"),
+                            ("TaskGroup::fork", "task_group.hpp"), ("ThiefChain", "joining.cpp"),
+                            ("invokeAllAndWait", "invoke_all.hpp"), ("Latch", "latch.hpp"),
+                            ("PoolCore", "pool_core.hpp"), ("Repairs::isCycle", "repairs.cpp")):
+            self.assertRegex(self.cite("jdk8", words)["excerpt"]["file"], f"/{file[:-3]}", words)
+
+    def test_the_code_under_review_leads_to_its_topics(self) -> None:
+        for text, *topics in (
+                ("parallelStream", "common-pool"), ("CompletableFuture", "common-pool"),
+                ("CompletableFuture.supplyAsync", "common-pool"), ("Thread.sleep", "blocking-io"),
+                ("use after free", "dangling-captures"), ("synchronized", "lock-across-join"),
+                ("ERROR: AddressSanitizer: heap-use-after-free on address", "dangling-captures"),
+                ("deadlock", "lock-across-join", "helping-deadlock"),
+                ("ids.parallelStream()\r\n  .map(id -> db.executeQuery(id));", "blocking-io",
+                 "common-pool")):
+            self.assertEqual(self.names(text), topics, text)
+        self.assertEqual(self.names("invokeAll(a, b);", "--for", "cpp"), ["dangling-captures"])
+        self.assertIn("pending-count", self.cite("addToPendingCount")["topics"])
 
     def test_a_line_gives_first_the_design_that_has_code_there(self) -> None:
         self.assertEqual(self.names("ForkJoinPool.java:2040"),
@@ -260,8 +295,11 @@ class Naming(CiteCase):
                 ("J8-DEQUE-1", "J8-DEQUE-9"),
                 ("SQMASK", "jdk8", "SQ_MSK"),
                 ("J8-SIZE-1", "read base before top"),
-                ("common-pool", "parallelStream"),
-                ("lock-across-join", "synchronized"),
+                ("try join-order", "tryRemoveAndExec", "--for", "java"),
+                ("java,cpp", "blocking-io", "--for", "rust"),
+                ("11,17,21,25", "blocking-io", "--jdk", "9"),
+                ("excludes", "blocking-io", "--for", "cpp", "--jdk", "17"),
+                ("excludes", "scan", "--short", "--full"),
                 ("ForkJoinWorkerThread.joinTask", "jdk7", "awaitJoin"),
                 ("--list", "jdk8", "zzzzzz"),
                 ("--list", "x" * 100_000),
@@ -285,7 +323,7 @@ class Naming(CiteCase):
             "git@example.org:/team/forkjoin.git/", "ssh://git@example.org:22/team/forkjoin.git\r",
             "git+ssh://git@example.org/team/forkjoin")]
         [text] = {result.stdout for result in results}
-        links = re.findall(r"\]\((.*?)\)", text)
+        links = re.findall(r"pp:[\d-]+`\]\((.*?)\)", text)
         # A build of uncommitted sources has no commit to name, and has to say that instead.
         self.assertNotEqual(bool(links), "no permalinks" in results[0].stderr)
         for link in links:

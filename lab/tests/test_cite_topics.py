@@ -123,3 +123,21 @@ class Topics(FjlabCase):
         for run in self.runs().values():
             self.assertEqual((len(steps_of(run, "submit")), run["createdThreads"]), (1, 0))
             self.assertTrue(steps_of(run, "refused"))
+
+    def test_dangling_captures(self) -> None:
+        for run in self.runs().values():
+            self.assertLess(about(run, "sibling", "steal")["step"],
+                            thrown := about(run, "Boom1", "note")["step"])
+            self.assertLess(thrown, about(run, "sibling", "complete")["step"])
+
+    def test_pending_count(self) -> None:
+        run = self.runs()["jdk8"]
+        self.assertEqual(about(run, "parent", "complete")["thread"],
+                         about(run, "child", "steal")["thread"])
+
+    def test_helping_deadlock(self) -> None:
+        for run in self.runs(status=1).values():
+            self.assertEqual(about(run, "mail", "steal")["thread"],
+                             about(run, "report", "take")["thread"])
+            about(run, "load", "complete")
+            self.assertIn("deadlock", run["outcome"])

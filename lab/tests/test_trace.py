@@ -238,7 +238,7 @@ class TraceTest(FjlabCase):
         self.assertIn("base.getVolatile()", line_at(read.pop("source")))
         self.assertIn("4096", read.pop("text"))
         self.assertEqual(read, {"step": 70, "thread": 0, "method": "externalPush",
-                                "java": "ForkJoinPool.java:2407", "access": "T0 ldv q0.base 4096"})
+                                "java": "ForkJoinPool.java:2408", "access": "T0 ldv q0.base 4096"})
 
     def test_no_step_tells_where_the_program_was_built(self) -> None:
         for run in self.report("trace", "blocking", "--accesses", "1..99999")["variants"].values():

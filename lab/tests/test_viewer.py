@@ -26,6 +26,7 @@ class StateTest(BrowserCase):
         self.assertRegex(self.text(".queues"), r"worker 1's deque in a join 0 2 ab")
 
         self.assertIn("digs a out of its deque", self.text(".event", 1))
+        self.assertIn("at ForkJoinPool.java:1104", self.text(".place", 1))
         self.assertIn("runState 0x00000004 STARTED", self.text(".words", 1))
         self.assertRegex(self.text(".queues", 1), r"4096 4098 placeholderb")
         self.press("2")

@@ -84,7 +84,7 @@ class OutsideCase(ScratchCase):
         self.call(prefix / "bin" / "fjlab", "trace", "sum", "--html", "sum.html")
         self.assertIn("class Timeline", (self.scratch / "sum.html").read_text())
         for words, file in (("jdk8 awaitJoin", "joining.cpp"), ("J8-DEQUE-1", "queue.hpp"),
-                            ("K5", "signalling.cpp"), ("blocking-io", "blocking.cpp"),
+                            ("K5", "signalling.cpp"), ("blocking-io", "signalling.cpp"),
                             ("jdk8 SQMASK", "ctl.hpp"), ("jdk8 qlock", "queue.hpp"),
                             ("jdk8 ForkJoinPool.java:2040", "joining.cpp"),
                             ("both joinTask", "joining.cpp")):
