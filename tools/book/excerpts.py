@@ -12,6 +12,7 @@ import os
 import re
 import textwrap
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from lab.cite.design import Design
@@ -45,7 +46,7 @@ def numbered(lines: list[str], first: int) -> dict[int, str]:
     return found
 
 
-def figure(caption: str, lines: list[str], first: int, suffix: str) -> str:
+def figure(caption: str, lines: Sequence[str], first: int, suffix: str) -> str:
     """Each line carries its indentation, so that it can wrap in a narrow column."""
     shown = numbered(textwrap.dedent("\n".join(lines)).split("\n"), first)
     markups = listings.highlighted("\n".join(shown.values()), suffix)
