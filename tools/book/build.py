@@ -101,7 +101,7 @@ def main() -> bool:
 
     found = list(dead_links(SITE, [page.with_suffix(".html") for page in pages]))
     print("\n".join(found) or f"the book is {SITE / 'index.html'}")
-    if any(map(excerpts.java_archive, RELEASES)):
+    if any(map(excerpts.java_sources, RELEASES)):
         print("it quotes the JDKs' sources from this machine, so do not publish this copy")
     return not found
 

@@ -12,11 +12,13 @@ import os
 import re
 import textwrap
 import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from lab.cite.design import Design
-from lab.cite.sources import Definition, Json, lines_of
+from lab.cite.design import Design, spans_in
+from lab.cite.source_map import JAVA_PAGES
+from lab.cite.sources import Definition, Json, lines_of, read_table
 from tools.book import listings
 from tools.project import CACHE, Unusable
 
@@ -29,10 +31,17 @@ design_named = functools.cache(Design)
 
 
 @functools.cache
-def java_archive(design: str) -> zipfile.ZipFile | None:
-    """The sources of a JDK that is on this machine already."""
+def java_sources(design: str) -> dict[str, str]:
+    """By file, if the very release that was ported is on this machine already. Else nothing."""
     home = Path(os.environ.get(f"{design.upper()}_HOME") or CACHE / design)
-    return next(map(zipfile.ZipFile, home.glob("**/src.zip")), None)
+    wanted = {f"java/util/concurrent/{row['file']}": int(row["adler32"])
+              for row in read_table("java_files.tsv", design)}
+    for path in home.glob("**/src.zip"):
+        with zipfile.ZipFile(path) as archive:
+            found = {file: archive.read(file) for file in wanted.keys() & archive.namelist()}
+        if {file: zlib.adler32(text) for file, text in found.items()} == wanted:
+            return {file: text.decode() for file, text in found.items()}
+    return {}
 
 
 def numbered(lines: list[str], first: int) -> dict[int, str]:
@@ -80,14 +89,13 @@ def java_methods(design: Design, functions: list[Definition]) -> dict[str, Json]
 
 
 def java_link(name: str, java: Json) -> str:
-    return f'{name} ({Path(java["file"]).name}:{java["lines"][0]})'
+    lines = java["lines"][0].replace("-", "-L")
+    return f'<a href="{JAVA_PAGES[java["release"]]}/{java["file"]}#L{lines}">{name}</a>'
 
 
-def java_figure(archive: zipfile.ZipFile, name: str, java: Json) -> str:
-    first, last = map(int, java["lines"][0].split("-"))
-    lines = archive.read(java["file"]).decode().splitlines()[first - 1:last]
-    if not lines or f"{name}(" not in lines[0]:
-        raise Unusable(f"{archive.filename} is not the source of {java['release']}")
+def java_figure(sources: dict[str, str], java: Json) -> str:
+    first, last = spans_in(java["lines"][0])[0]
+    lines = sources[java["file"]].splitlines()[first - 1:last]
     return figure(Path(java["file"]).name, lines, first, ".java")
 
 
@@ -101,9 +109,9 @@ def columns(page: Path, line: str, listed: set[Path]) -> dict[str, str]:
     links = ", ".join(java_link(name, java) for name, java in methods.items())
     found = {design.variant: f"<header><b>{title}</b> <small>in Java: {links}</small></header>"
              + "".join(cpp_figure(page, function) for function in functions)}
-    if archive := java_archive(design.variant):
+    if sources := java_sources(design.variant):
         found[f"{design.variant}-java"] = f"<header><b>{title}'s Java</b></header>" + "".join(
-            java_figure(archive, name, java) for name, java in methods.items())
+            java_figure(sources, java) for java in methods.values())
     return found
 
 

@@ -1,6 +1,7 @@
 """What the book makes of a page, and that its checks can fail."""
 
 import html
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -11,6 +12,7 @@ from tools.project import ROOT, Unusable
 from tools.scratch_case import ScratchCase
 
 PAGE = Path("docs/page.md")
+POOL = "java/util/concurrent/ForkJoinPool.java"
 
 
 def naming(function: str) -> str:
@@ -18,11 +20,9 @@ def naming(function: str) -> str:
 
 
 class BookTest(ScratchCase):
-    def expanded(self, function: str, java: str | None = None) -> str:
-        with zipfile.ZipFile(self.scratch / "src.zip", "w") as archive:
-            archive.writestr("java/util/concurrent/ForkJoinPool.java", java or "")
-            with mock.patch.object(excerpts, "java_archive", lambda _: archive if java else None):
-                markup = excerpts.expanded(PAGE, naming(function), set())
+    def expanded(self, function: str, java: str = "") -> str:
+        with mock.patch.object(excerpts, "java_sources", lambda _: {POOL: java} if java else {}):
+            markup = excerpts.expanded(PAGE, naming(function), set())
         return html.unescape(re.sub(r"<.*?>", "", markup))
 
     def test_an_excerpt_is_the_whole_function_and_no_other(self) -> None:
@@ -37,10 +37,16 @@ class BookTest(ScratchCase):
             self.expanded("gone")
 
     def test_a_helper_has_the_java_of_its_method_if_that_is_at_hand(self) -> None:
-        self.assertIn("standIn", self.expanded("tryInactivate", "scan(standIn)\n" * 4000))
+        self.assertIn("standIn", self.expanded("tryInactivate", "standIn\n" * 4000))
         self.assertNotIn("beside its Java", self.expanded("tryInactivate"))
-        with self.assertRaisesRegex(Unusable, "is not the source of 8u472"):
-            self.expanded("tryInactivate", "another release\n" * 4000)
+        self.assertIn('ForkJoinPool.java#L1715-L1770">scan</a>',
+                      excerpts.expanded(PAGE, naming("tryInactivate"), set()))
+
+    def test_the_sources_of_another_release_are_not_quoted(self) -> None:
+        with zipfile.ZipFile(self.scratch / "src.zip", "w") as archive:
+            archive.writestr(POOL, "another release")
+        with mock.patch.dict(os.environ, JDK8_HOME=str(self.scratch)):
+            self.assertEqual(excerpts.java_sources.__wrapped__("jdk8"), {})
 
     def test_a_command_has_a_page_if_it_shows_one_run_of_an_original(self) -> None:
         for command, run in [
