@@ -1,7 +1,8 @@
 // A worker and a task that count what happens to them.
 //
 // FORKJOIN_VARIANT names the variant. The code sits inside that variant's namespace, so that one
-// program can hold a copy for each variant and back end.
+// program can hold a copy for each variant and back end. Clang leaves the back end out of the
+// symbols unless its inline namespace is spelled out.
 #pragma once
 
 #include FORKJOIN_VARIANT_HEADER
@@ -15,7 +16,7 @@
 #include "workloads/measure.hpp"
 #include "workloads/tasks.hpp"
 
-namespace forkjoin::FORKJOIN_VARIANT::lab {
+namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab {
 
 using fjlab::Counters;
 using fjlab::Number;
@@ -143,4 +144,4 @@ class Counting final : public Task {
   const CountingWorker* forker_ = nullptr;
 };
 
-}  // namespace forkjoin::FORKJOIN_VARIANT::lab
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab

@@ -5,7 +5,7 @@
 
 #include "workloads/program.hpp"
 
-namespace forkjoin::FORKJOIN_VARIANT::lab {
+namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab {
 namespace {
 
 fjlab::Measurement measureOnFreshPool(fjlab::WorkloadId workload, const fjlab::Settings& settings) {
@@ -24,7 +24,7 @@ fjlab::Measurement measureOnFreshPool(fjlab::WorkloadId workload, const fjlab::S
 }
 
 }  // namespace
-}  // namespace forkjoin::FORKJOIN_VARIANT::lab
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab
 
 namespace fjlab::measurers {
 extern const Measurer FORKJOIN_VARIANT = forkjoin::FORKJOIN_VARIANT::lab::measureOnFreshPool;

@@ -7,7 +7,7 @@
 #include "workloads/model_run.hpp"
 #include "workloads/program.hpp"
 
-namespace forkjoin::FORKJOIN_VARIANT {
+namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT {
 extern const about::Description kDescription;
 
 namespace lab {
@@ -51,7 +51,7 @@ fjlab::Measurement measureOnModel(fjlab::WorkloadId workload, const fjlab::Setti
 
 }  // namespace
 }  // namespace lab
-}  // namespace forkjoin::FORKJOIN_VARIANT
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT
 
 namespace fjlab::modellers {
 extern const Measurer FORKJOIN_VARIANT = forkjoin::FORKJOIN_VARIANT::lab::measureOnModel;

@@ -10,7 +10,7 @@
 #include "workloads/instruments.hpp"
 #include "workloads/tasks.hpp"
 
-namespace forkjoin::FORKJOIN_VARIANT::lab {
+namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab {
 
 // It must outlive the pool, whose tasks may still use its numbers after a failure.
 class Program {
@@ -107,4 +107,4 @@ class Program {
   Number returned_ = 0;
 };
 
-}  // namespace forkjoin::FORKJOIN_VARIANT::lab
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab

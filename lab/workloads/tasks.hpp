@@ -21,7 +21,7 @@
 #include "workloads/model_run.hpp"
 #endif
 
-namespace forkjoin::FORKJOIN_VARIANT::lab {
+namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab {
 
 using fjlab::Number;
 using Count = RecursiveTask<Number>;
@@ -202,4 +202,4 @@ class Sleepers : public Count {
   Number count_;
 };
 
-}  // namespace forkjoin::FORKJOIN_VARIANT::lab
+}  // namespace forkjoin::inline FORKJOIN_BACKEND::FORKJOIN_VARIANT::lab
