@@ -138,9 +138,9 @@ void addAccesses(const Run& run, std::vector<Json::Member>& members) {
   std::vector<Json> accesses;
   for (int step = 1; step <= run.length(); ++step) {
     const Access& each = run.at(step);
-    accesses.push_back(Json::array({each.step.thread, each.site, run.lineOf(step),
-                                    indexOf(each.method), indexOf(deedOf(run, step)),
-                                    indexOf(javaPlaceOf(run, step))}));
+    accesses.push_back(
+        Json::array({each.step.thread, each.site, run.lineOf(step), indexOf(each.method),
+                     indexOf(deedOf(run, step)), indexOf(javaPlaceOf(run, step))}));
   }
   for (std::string& phrase : phrases) phrase = run.spellOut(phrase);
   members.emplace_back("accesses", Json::array(accesses));

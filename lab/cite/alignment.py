@@ -35,7 +35,7 @@ def is_within(line: int, spans: list[Span]) -> bool:
 
 def in_order(pairs: list[Row]) -> set[Row]:
     """The most pairs that both languages have in the same order. Accesses count before calls."""
-    def weight(chain: list[Row]) -> int:
+    def weight(chain: Iterable[Row]) -> int:
         return sum(1 + pair.is_access for pair in chain)
 
     chains: list[list[Row]] = [[]]

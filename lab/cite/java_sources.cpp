@@ -145,8 +145,8 @@ const std::vector<std::string>& JavaSources::linesOf(const std::string& variant,
     faults.push_back(faultOf(place, file, !found.empty()));
   }
   std::string release = sourceMap()["releases"][variant];
-  const std::string needs = fmt::format("{} needs the sources of OpenJDK {}{}", variant, release,
-                                        labelled(", but ", joined(faults, ", and ")));
+  const std::string needs = fmt::format("citing {} needs the sources of OpenJDK {}{}", variant,
+                                        release, labelled(", but ", joined(faults, ", and ")));
   throw std::invalid_argument(fmt::format(
       "{}. Give --java the path of that JDK or of its src.zip, or set {}. One way to get it: "
       "micromamba create -p ~/{} -c conda-forge openjdk={}",

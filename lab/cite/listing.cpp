@@ -114,16 +114,21 @@ Block sliceOf(Block block, const Json& excerpt) {
   return block;
 }
 
-// For what makes no step, such as a field: its Java and its C++, from the top of each.
+// The C++ of what makes no step, such as a field. A class is long, so it gives only its first line.
+Json placeToShow(const Json& entry, bool isFull) {
+  const Json& kind = entry["kind"];
+  if (entry["source"].empty()) return {};
+  Json place = entry["source"].front();
+  if (kind == "class" && !isFull) place["last"] = place["first"];
+  const bool isWhole = kind == "class" || (isFull && (kind == "term" || kind == "C++ name"));
+  return isWhole ? place : entry["excerpt"];
+}
+
+// Its Java and its C++, from the top of each.
 Block declarationOf(const Json& entry, bool isFull) {
-  const Json excerpt = entry.value("excerpt", Json());
-  const Json& place = isFull && !excerpt.is_null() && excerpt["isWhole"] == false &&
-                              (entry["kind"] == "C++ name" || entry["kind"] == "term")
-                          ? entry["source"].front()
-                          : excerpt;
   Block block;
-  if (!place.is_null()) {
-    block = {textAt(excerpt, "function"), place["file"], {}};
+  if (const Json place = placeToShow(entry, isFull); !place.is_null()) {
+    block = {place.value("function", textAt(place, "name")), place["file"], {}};
     for (int line = place["first"]; place["last"] >= line; ++line) block.rows.push_back({line, 0});
   }
   std::size_t row = 0;

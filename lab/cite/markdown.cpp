@@ -55,7 +55,7 @@ std::string headline(const Json& citation) {
 // Where the later JDK that was asked for has it.
 std::string laterPlacesText(const Json& citation, const View& view) {
   if (!citation.contains("laterPlaces")) return "";
-  const std::string places = joined(citation, "laterPlaces", " and ", [](const Json& place) {
+  const std::string places = joined(citation, "laterPlaces", ", ", [](const Json& place) {
     return fmt::format("`{}` ({})", textAt(place, "name"), javaText(place));
   });
   return places.empty() ? fmt::format("No counterpart is known in JDK {}.", view.jdk)

@@ -182,6 +182,8 @@ class Naming(CiteCase):
                        if each["kind"] == "class"]
             self.assertEqual([each["name"] for each in classes], names)
         self.assertIn("thieves take at `base`", self.cite("jdk8", "WorkQueue")["summary"])
+        [block] = self.cite("jdk8", "WorkQueue", "--full")["listing"]
+        self.assertIn("qlock", "".join(row["cpp"] for row in block["rows"]))
         self.assertEqual(self.cite("jdk8", "WorkQueue.<init>")["kind"], "method")
 
     def test_the_javas_own_words_resolve(self) -> None:

@@ -25,7 +25,7 @@ std::string joinOrder(bool isWrong) {
     } else {
       // Right: each join finds its task on top.
       for (const auto& part : parts) part->fork();
-      for (auto part = parts.rbegin(); part != parts.rend(); ++part) total += (*part)->join();
+      for (std::size_t i = parts.size(); i > 0; --i) total += parts[i - 1]->join();
     }
   });
   return total > 0 ? "digs" : "pops";
