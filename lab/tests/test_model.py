@@ -73,7 +73,7 @@ class ModelTest(FjlabCase):
         self.assertIn(LABEL, "".join(ElementTree.parse(plot).getroot().itertext()))
         with table.open() as file:
             jdk7, _ = csv.DictReader(file)
-        self.assertEqual((jdk7["cores"], jdk7["transfer"]), ("8", "120.0"))
+        self.assertEqual((jdk7["cores"], jdk7["transfer"]), ("8", "60.0"))
         self.assertRegex(jdk7["hottestFields"], r"^pool\.")
 
     def test_the_thread_limit_stops_a_modelled_run_too(self) -> None:

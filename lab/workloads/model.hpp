@@ -18,9 +18,9 @@ inline constexpr int kMostModelledCores = 128;
 struct Parameters {
   double hit = 1.5;
   double locked = 3;
-  double transfer = 120;
-  double syscall = 6000;
-  double wake = 20'000;
+  double transfer = 60;
+  double syscall = 4000;
+  double wake = 10'000;
   double start = 40'000;
   double slice = 4'000'000;
   double work = 0;  // the workload has the default
