@@ -13,6 +13,7 @@ while(waiting)
   set(reached "")
   if(IS_DIRECTORY ${source}/${name})
     file(GLOB_RECURSE reached RELATIVE ${source}/${folder} ${source}/${name}/*)
+    list(FILTER reached EXCLUDE REGEX "/[.]")  # a linter's settings are no part of the manual
   else()
     file(INSTALL ${source}/${name} DESTINATION ${destination}/${folder} MESSAGE_NEVER)
   endif()
