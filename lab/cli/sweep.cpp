@@ -145,7 +145,10 @@ Json cellsOf(const Sweep& sweep) {
 // has the first.
 std::string csvOf(Json rows, const std::optional<Model>& model) {
   if (model) {
-    for (Json& row : rows) row.update(toJson(model->parameters));
+    const Json parameters = toJson(model->parameters);
+    for (Json& row : rows) {
+      for (const auto& each : parameters.items()) row["model." + each.key()] = each.value();
+    }
   }
   std::vector<std::string> fields;
   for (const auto& item : rows.front().items()) fields.push_back(item.key());

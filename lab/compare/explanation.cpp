@@ -25,7 +25,7 @@ std::string whoStarted(const std::vector<Column>& runs, Number Counters::*counte
   return text;
 }
 
-std::string observation(const std::vector<Column>& runs) {
+std::string observation(const std::vector<Column>& runs, bool isModelled) {
   const auto allAre = [&runs](Number Counters::*counter, Number value) {
     return std::all_of(runs.begin(), runs.end(),
                        [&](const Column& run) { return run.counters.*counter == value; });
@@ -38,6 +38,8 @@ std::string observation(const std::vector<Column>& runs) {
         fmt::format("To stand in for workers blocked in {}, {}. ", call, whoStarted(runs, counter));
   }
   if (!text.empty()) return text;
+  // The model starts every worker before the work.
+  if (isModelled) return "No blocked worker needed a stand-in. ";
 
   const bool isPair = runs.size() == 2;
   const Number created = runs.front().counters.createdThreads;
@@ -52,7 +54,8 @@ std::string observation(const std::vector<Column>& runs) {
 
 std::string explain(const Comparison& comparison) {
   const std::vector<Column>& runs = comparison.runs;
-  const std::string seen = runs.empty() ? "" : observation(runs);
+  const std::string seen =
+      runs.empty() ? "" : observation(runs, comparison.settings.model.has_value());
   return seen + std::string(comparison.workload.mechanism);
 }
 

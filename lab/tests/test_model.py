@@ -73,8 +73,22 @@ class ModelTest(FjlabCase):
         self.assertIn(LABEL, "".join(ElementTree.parse(plot).getroot().itertext()))
         with table.open() as file:
             jdk7, _ = csv.DictReader(file)
-        self.assertEqual((jdk7["cores"], jdk7["transfer"]), ("8", "60.0"))
-        self.assertRegex(jdk7["hottestFields"], r"^pool\.")
+        self.assertEqual((jdk7["cores"], jdk7["model.transfer"]), ("8", "60.0"))
+        self.assertRegex(jdk7["hottestFields"], r"^(pool|task)\.")
+
+    def test_no_parameter_takes_the_column_of_a_counter(self) -> None:
+        table = self.scratch / "runs.csv"
+        report = self.report("sweep", "fib", "--size", 8, "--cores", 2, "--csv", table)
+        with table.open() as file:
+            for line, row in zip(csv.DictReader(file), report["rows"], strict=True):
+                counts = {key: value for key, value in row.items() if type(value) is int}
+                self.assertIn("locked", counts)
+                self.assertEqual({key: float(line[key]) for key in counts}, counts)
+
+    def test_the_reason_does_not_count_workers_that_the_model_started(self) -> None:
+        report = self.report("compare", "sort", "--size", 100, "--cores", 16, "--variant", "jdk8")
+        self.assertEqual(report["variants"]["jdk8"]["createdThreads"], 16)
+        self.assertNotIn("16", report["why"])
 
     def test_the_thread_limit_stops_a_modelled_run_too(self) -> None:
         report = self.report("compare", "sum", "--cores", 2, "--max-threads", 8, status=1)
