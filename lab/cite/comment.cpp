@@ -36,6 +36,13 @@ std::string seeAlsoText(const Json& proof, const View& view) {
                      textAt(other, "why"));
 }
 
+std::string remarkOnCode(const Json& citation, const View& view) {
+  const bool isForJava7 =
+      view.reader == "java" && textAt(citation["proof"]["java"], "release").starts_with('7');
+  const bool hasLambda = textAt(citation, "code").find("->") != std::string::npos;
+  return isForJava7 && hasLambda ? "The example is written in Java 8, for brevity." : "";
+}
+
 }  // namespace
 
 std::string proofOf(const Json& citation, const View& view) {
@@ -49,12 +56,13 @@ std::string proofOf(const Json& citation, const View& view) {
 std::string toComment(const Json& citation, const View& view) {
   std::string title = citation["title"];
   title.front() = static_cast<char>(std::toupper(title.front() & 0xff));
-  return joined({fmt::format("**{}.** {}", title, textAt(citation, "summary")),
-                 labelled("- ", joined(citation, "cases", "\n- ", plain)),
-                 joined({proofOf(citation, view), textAt(citation, "verdict")}, " "),
-                 "Instead: " + textAt(citation, "instead"),
-                 fmt::format("```{}\n{}\n```\n", view.reader, textAt(citation, "code"))},
-                "\n\n");
+  return joined(
+      {fmt::format("**{}.** {}", title, textAt(citation, "summary")),
+       labelled("- ", joined(citation, "cases", "\n- ", plain)),
+       joined({proofOf(citation, view), textAt(citation, "verdict")}, " "),
+       joined({"Instead: " + textAt(citation, "instead"), remarkOnCode(citation, view)}, " "),
+       fmt::format("```{}\n{}\n```\n", view.reader, textAt(citation, "code"))},
+      "\n\n");
 }
 
 }  // namespace fjlab::cite

@@ -37,10 +37,13 @@ bool anyPlace(const Json& entry, Predicate isWanted) {
   return isIn("source") || isIn("helpers");
 }
 
-// An invariant needs no prefix.
+// An invariant needs no prefix, and a class may have a namespace of the C++.
 bool hasName(const Json& entry, const std::string& wanted) {
   if (entry["kind"] == "term") return false;
   const std::string name = '.' + normalized(textAt(entry, "name"));
+  if (entry["kind"] == "class" && lastPartOf(name) == lastPartOf(wanted)) {
+    return isQualifiedBy(wanted, name.substr(0, name.rfind('.')));
+  }
   return name.ends_with('.' + wanted) || (entry["kind"] == "invariant" && name.substr(3) == wanted);
 }
 

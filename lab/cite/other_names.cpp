@@ -35,6 +35,17 @@ std::string wordsOf(const std::string& text) {
   return words;
 }
 
+// Other words may stand where the cue has " ... ".
+bool hasCue(std::string_view words, const std::string& cue) {
+  constexpr std::string_view kGap = " ... ";
+  const std::size_t gap = cue.find(kGap);
+  const std::string first = wordsOf(cue.substr(0, gap));
+  const std::size_t start = words.find(first);
+  if (start == std::string::npos) return false;
+  return gap == std::string::npos ||
+         hasCue(words.substr(start + first.size() - 1), cue.substr(gap + kGap.size()));
+}
+
 }  // namespace
 
 Entries cppNamed(const std::string& variant, const std::string& text) {
@@ -59,8 +70,7 @@ Entries topicsCuedBy(const std::string& text) {
 
 Entries topicsOfCode(const std::string& text) {
   const std::string words = wordsOf(text);
-  return topicsWithCue(
-      [&](const std::string& cue) { return words.find(wordsOf(cue)) != std::string::npos; });
+  return topicsWithCue([&](const std::string& cue) { return hasCue(words, cue); });
 }
 
 std::vector<std::string> topicsAbout(const Json& entry) {

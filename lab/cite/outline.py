@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 # On Debian, plain ctags may be another program.
 CTAGS = shutil.which("ctags-universal") or shutil.which("uctags") or "ctags"
 KINDS = {"function": "function", "method": "function", "prototype": "prototype",
-         "field": "variable", "member": "variable", "variable": "variable",
+         "field": "variable", "member": "variable", "variable": "variable", "typedef": "alias",
          "class": "class", "interface": "class", "struct": "class"}
 
 
@@ -40,7 +40,7 @@ def declarations(text: str, language: str = "C++") -> list[Declaration]:
     lines = text.splitlines()
 
     def last_line(tag: dict[str, Any]) -> int:
-        if KINDS[tag["kind"]] != "variable":
+        if KINDS[tag["kind"]] not in ("variable", "alias"):
             return int(tag["end"])
         return next(number for number, line in enumerate(lines, 1)
                     if number >= tag["line"] and ";" in line)

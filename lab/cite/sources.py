@@ -47,7 +47,7 @@ class Definition(NamedTuple):
 
     def window(self, point: Span | None = None) -> Span:
         """The whole statements around a point, or else those with which it begins."""
-        if self.kind == "variable":
+        if self.kind in ("variable", "alias"):
             return self.lead, self.last
         lines, whole = lines_of(self.file), (self.first, self.last)
         start, end = next(statements.bodies_of(lines, whole), whole)

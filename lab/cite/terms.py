@@ -56,6 +56,8 @@ def summary_of(each: Definition, classes: dict[str, Definition]) -> str:
     """Its own comment, or else that of its class or of its file."""
     if own := prose_of(each.comment):
         return own
+    if each.kind == "alias":
+        return f"Another name for `{' '.join(each.code.split('=', 1)[-1].split()).rstrip(';')}`."
     if each.owner in classes and (about := prose_of(classes[each.owner].comment)):
         return f"Part of `{each.owner}`, of which the source says: {about}"
     heading = re.match(r"(//.*\n)*", "\n".join(lines_of(each.file)[:12]))
@@ -68,6 +70,9 @@ def cpp_names() -> Iterator[Json]:
         found = [each for each in definitions_in(f"{variant}_variant" if variant else "port")
                  if (variant or PORT_HEADERS.match(each.file)) and "description" not in each.file]
         classes = {each.name: each for each in found if each.kind == "class"}
+        # Many classes repeat an alias, and some only bring a name in from another namespace.
+        found = [each._replace(owner="") if each.kind == "alias" else each for each in found
+                 if each.kind != "alias" or not each.code.endswith(f"::{each.name};")]
         # Of a function's declarations, one with a comment is the best, and then its definition.
         best = {(each.owner, each.name): each for each in sorted(
             found, key=lambda each: (bool(each.comment), each.kind != "prototype"))

@@ -27,7 +27,8 @@ struct CiteArguments {
   bool json = false;
 };
 
-// The first word may be a design, or "both". A pasted frame may have become several words.
+// The first word may be a design, or "both". So may a namespace. A pasted frame may have become
+// several words.
 struct CiteRequest {
   explicit CiteRequest(std::vector<std::string> words) {
     const std::string first = words.empty() ? "" : cite::lowerCase(words.front());
@@ -41,6 +42,13 @@ struct CiteRequest {
     }
     if (both || !variant.empty()) words.erase(words.begin());
     text = fmt::format("{}", fmt::join(words, " "));
+
+    const auto isInText = [&](const std::string& design) {
+      return cite::lowerCase(text).find(design + "::") != std::string::npos;
+    };
+    if (variant.empty() && !both && std::ranges::count_if(variants, isInText) == 1) {
+      variant = *std::ranges::find_if(variants, isInText);
+    }
   }
 
   std::string variant;

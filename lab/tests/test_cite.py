@@ -32,7 +32,7 @@ class Methods(CiteCase):
     def test_a_citation_has_both_sources_the_counterpart_and_what_guards_it(self) -> None:
         citation = self.cite("JDK8", "workqueue::tryRemoveAndExec()")
         self.assertEqual(citation["java"]["lines"], ["1086-1123"])
-        self.assertIn("EmptyTask", citation["excerpt"]["text"])
+        self.assertIn("removeAndExec(", citation["excerpt"]["text"])
         self.assertEqual(citation["counterpart"]["name"], "ForkJoinWorkerThread.localHelpJoinTask")
         self.assertIn("J8-DEQUE-3", [each["id"] for each in citation["invariants"]])
         self.assertIn("join_buried", citation["scenarios"])
@@ -181,6 +181,10 @@ class Naming(CiteCase):
             classes = [each for each in self.citations(variant, "\n".join(names))
                        if each["kind"] == "class"]
             self.assertEqual([each["name"] for each in classes], names)
+        for name in ("ForkJoinPool", "ForkJoinWorkerThread", "RecursiveTask", "RecursiveAction",
+                     "CountedCompleter"):
+            self.assertEqual(self.cite(f"forkjoin::jdk8::{name}")["summary"],
+                             self.cite("jdk8", name)["summary"])
         self.assertIn("thieves take at `base`", self.cite("jdk8", "WorkQueue")["summary"])
         [block] = self.cite("jdk8", "WorkQueue", "--full")["listing"]
         self.assertIn("qlock", "".join(row["cpp"] for row in block["rows"]))
@@ -210,6 +214,8 @@ class Naming(CiteCase):
                             ("invokeAllAndWait", "invoke_all.hpp"), ("Latch", "latch.hpp"),
                             ("PoolCore", "pool_core.hpp"), ("Repairs::isCycle", "repairs.cpp")):
             self.assertRegex(self.cite("jdk8", words)["excerpt"]["file"], f"/{file[:-3]}", words)
+        self.assertIn("Ref<ForkJoinTaskBase>", self.cite("jdk8", "TaskRef")["summary"])
+        self.assertEqual(self.cite("forkjoin::jdk7::ForkJoinPool::invoke")["variant"], "jdk7")
 
     def test_the_code_under_review_leads_to_its_topics(self) -> None:
         for text, *topics in (
@@ -217,6 +223,8 @@ class Naming(CiteCase):
                 ("CompletableFuture.supplyAsync", "common-pool"), ("Thread.sleep", "blocking-io"),
                 ("use after free", "dangling-captures"), ("synchronized", "lock-across-join"),
                 ("ERROR: AddressSanitizer: heap-use-after-free on address", "dangling-captures"),
+                ("left.fork(); right.fork(); return left.join() + right.join();", "join-order"),
+                ("for (Task t : all) t.fork();\nfor (Task t : all) t.join();", "join-order"),
                 ("deadlock", "lock-across-join", "helping-deadlock"),
                 ("ids.parallelStream()\r\n  .map(id -> db.executeQuery(id));", "blocking-io",
                  "common-pool")):

@@ -36,6 +36,12 @@ class Comments(CiteCase):
     def test_a_comment_for_cpp_has_the_code_that_is_run_and_none_of_javas_words(self) -> None:
         self.check_comments("cpp", r"synchronized|CompletableFuture|stream|ThreadLocal|\bK\d")
 
+    def test_a_comment_for_jdk7_says_if_its_code_needs_java_8(self) -> None:
+        for words, needs in (("jdk7 blocking-io", True), ("jdk7 join-order", False),
+                             ("jdk8 blocking-io", False)):
+            text = self.fjlab("cite", *words.split(), "--for", "java").stdout
+            self.assertEqual("written in Java 8" in text, needs, words)
+
     def test_the_wrong_and_the_right_cpp_differ_as_the_comment_says(self) -> None:
         def run(variant: str, side: str) -> str:
             return self.outcome(os.environ[f"EXAMPLES_{variant}"], side, timeout=300).stdout
