@@ -50,7 +50,9 @@ def fault_section(name: str, fault: catalogue.Fault) -> str:
 def difference_row(row: Row, tests: list[Test], results: dict[str, Any]) -> list[str]:
     def side(own: str, other: str) -> str:
         facts = [fact for fact in facts_of(own) if fact not in facts_of(other)]
-        return "<br>".join(f"`{in_port_terms(fact)}`" for fact in facts) or own
+        # A row that no test pins is Java's alone, and keeps Java's words.
+        return "<br>".join(f"`{in_port_terms(fact) if pinned_by else fact}`"
+                           for fact in facts) or own
 
     name, cells = row["id"], results["differences"].get(row["id"])
     file = catalogue.scenarios().get(row["probe"].lower())
