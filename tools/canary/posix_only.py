@@ -8,12 +8,12 @@ import re
 import subprocess
 import sys
 
-HEADERS = """ctype errno fcntl fenv iconv locale math poll pthread sched signal stdio stdlib string
-strings sys/mman sys/resource sys/stat sys/time sys/wait time ucontext unistd wchar""".split()
+HEADERS = """ctype errno fcntl fenv iconv locale math poll pthread sched signal spawn stdio stdlib
+string strings sys/mman sys/resource sys/stat sys/time sys/wait time ucontext unistd wchar""".split()
 # POSIX of 2001 has the explorer's `makecontext`, and that of 2008 has the rest.
 EDITIONS = (600, 700)
 EXTRAS = {
-    "madvise",  # called only where it is declared
+    "madvise", "dl_iterate_phdr",  # each called only where it is declared
     "pthread_cond_clockwait",  # libstdc++'s own choice for std::condition_variable
     "backtrace", "backtrace_symbols_fd",  # the explorer's last words; macOS has them too
 }
