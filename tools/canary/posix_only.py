@@ -9,7 +9,8 @@ import subprocess
 import sys
 
 HEADERS = """ctype errno fcntl fenv iconv locale math poll pthread sched signal spawn stdio stdlib
-string strings sys/mman sys/resource sys/stat sys/time sys/wait time ucontext unistd wchar""".split()
+string strings sys/mman sys/resource sys/stat sys/time sys/wait time ucontext unistd
+wchar""".split()
 # POSIX of 2001 has the explorer's `makecontext`, and that of 2008 has the rest.
 EDITIONS = (600, 700)
 EXTRAS = {
