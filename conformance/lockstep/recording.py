@@ -72,8 +72,8 @@ def compile_java(name: str, sources: list[Path], class_path: str, release: int =
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not stamp.exists() or any(f.stat().st_mtime > stamp.stat().st_mtime for f in sources):
             if not shutil.which("javac") or not succeeds(
-                    "javac", "--release", str(max(release, 8)), "-Xlint:all,-options,-serial",
-                    "-Werror", "-cp", class_path, "-d", classes, *sorted(sources)):
+                    "javac", "--release", str(max(release, 8)), "-Xlint:all,-options", "-Werror",
+                    "-cp", class_path, "-d", classes, *sorted(sources)):
                 raise Unusable(f"could not compile the {name}, which needs a JDK 17 or later, ASM "
                                "and Gson (name their jars in FORKJOIN_CLASSPATH if they are not "
                                "in /usr/share/java)")

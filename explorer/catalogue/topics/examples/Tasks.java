@@ -187,6 +187,8 @@ class Tasks extends Examples {
       }
     };
     class Scan extends CountedCompleter<Void> {
+      private static final long serialVersionUID = 1;
+
       Scan(CountedCompleter<?> parent, String file) {
         super(parent);
       }
