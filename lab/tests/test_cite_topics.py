@@ -51,12 +51,15 @@ class Topics(FjlabCase):
             self.assertGreater(min(steps_of(run, cost)), second_half)
         self.assertEqual(jdk8["spares"], 0)
 
-    def test_lock_across_join(self) -> None:
+    def check_deadlock_by_helping(self, stolen: str, joiner: str, joined: str) -> None:
         for run in self.runs(status=1).values():
-            self.assertEqual(about(run, "wantsLock", "steal")["thread"],
-                             about(run, "holder", "take")["thread"])
-            about(run, "child", "complete")
+            self.assertEqual(about(run, stolen, "steal")["thread"],
+                             about(run, joiner, "take")["thread"])
+            about(run, joined, "complete")
             self.assertIn("deadlock", run["outcome"])
+
+    def test_lock_across_join(self) -> None:
+        self.check_deadlock_by_helping(stolen="wantsLock", joiner="holder", joined="child")
 
     def test_thread_locals(self) -> None:
         for run in self.runs().values():
@@ -136,8 +139,4 @@ class Topics(FjlabCase):
                          about(run, "child", "steal")["thread"])
 
     def test_helping_deadlock(self) -> None:
-        for run in self.runs(status=1).values():
-            self.assertEqual(about(run, "mail", "steal")["thread"],
-                             about(run, "report", "take")["thread"])
-            about(run, "load", "complete")
-            self.assertIn("deadlock", run["outcome"])
+        self.check_deadlock_by_helping(stolen="mail", joiner="report", joined="load")
