@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 class Waiting extends Examples {
   static final List<String> urls = Collections.nCopies(8, "url");
   static volatile CountDownLatch begun;
+  static volatile CountDownLatch allQueried;
   static volatile CompletableFuture<String> reply;
   static ForkJoinTask<?> load;
   static ForkJoinTask<?> report;
@@ -28,13 +29,22 @@ class Waiting extends Examples {
   }
 
   static CompletableFuture<String> query(String url) {
+    CompletableFuture<String> held = reply;
     begun.countDown();
-    return reply;
+    allQueried.countDown();
+    return held;
   }
 
   static void holdReplies(int callsToAwait) {
     begun = new CountDownLatch(callsToAwait);
+    allQueried = new CountDownLatch(urls.size());
     reply = new CompletableFuture<>();
+  }
+
+  /** A query that was still queued afterwards would count down the next example's latch. */
+  static void releaseReplies() {
+    reply.complete("");
+    await(allQueried);
   }
 
   static void parse(String page) {}
@@ -54,7 +64,7 @@ class Waiting extends Examples {
     }
     await(begun);
     String seen = runsNewTask(pool, !isWrong);
-    reply.complete("");
+    releaseReplies();
     return seen;
   }
 
@@ -76,7 +86,7 @@ class Waiting extends Examples {
     CompletableFuture<?> caller = CompletableFuture.runAsync(() -> fetchAll(isWrong), ioExecutor);
     await(begun);
     String seen = runsNewTask(ForkJoinPool.commonPool(), !isWrong);
-    reply.complete("");
+    releaseReplies();
     caller.join();
     return seen;
   }
@@ -93,7 +103,7 @@ class Waiting extends Examples {
       urls.forEach(url -> pool.execute(() -> query(url).join()));
     }
     boolean allAtOnce = happens(begun, isWrong);
-    reply.complete("");
+    releaseReplies();
     return allAtOnce ? "all wait at once" : "few wait at once";
   }
 
